@@ -1,0 +1,1 @@
+"""Colour, edge and texture measurements that need no model."""
