@@ -23,8 +23,8 @@ def convert(rgb: NDArray[np.uint8]) -> tuple[Floats, Ints, Ints]:
 
 
 def histogram(lab_bins: Ints) -> Floats:
-    """The share of the pixels in each of 4 x 4 x 4 Lab bins."""
-    return np.bincount(lab_bins.ravel(), minlength=LAB_BINS) / lab_bins.size
+    """The root of the share of the pixels in each of 4 x 4 x 4 Lab bins, so that a sky doesn't drown a bird."""
+    return np.sqrt(np.bincount(lab_bins.ravel(), minlength=LAB_BINS) / lab_bins.size)
 
 
 def correlogram(hsv_bins: Ints) -> Floats:

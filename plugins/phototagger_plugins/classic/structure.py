@@ -10,10 +10,12 @@ from phototagger.plugin_api import Floats
 
 DIRECTIONS = 72
 LEVELS = 3
+# Added to divisors, so that the noise in a blank picture isn't blown up into a pattern.
+FEW_EDGES, FAINT_DETAIL = 0.01, 0.002
 
 
 def edge_directions(lightness: Floats) -> Floats:
-    """The share of the pixels on a Canny edge, in steps of five degrees, then the share on none."""
+    """How the Canny edges divide among steps of five degrees, then the share of the pixels on no edge."""
     rows, columns = np.nonzero(canny(lightness, mode="nearest"))  # never on the border
     offsets = np.array([-1, 0, 1])
     side = len(lightness)
@@ -22,16 +24,21 @@ def edge_directions(lightness: Floats) -> Floats:
     angles = np.arctan2(around @ scharr.ravel(), around @ scharr.T.ravel())
     # Rounding puts level and upright edges, the commonest, in the middle of a bin.
     bins = np.rint(angles * (DIRECTIONS / (2 * np.pi))).astype(np.intp) % DIRECTIONS
-    return np.append(np.bincount(bins, minlength=DIRECTIONS), lightness.size - len(bins)) / lightness.size
+    shares = np.bincount(bins, minlength=DIRECTIONS) / lightness.size
+    return np.append(shares / (shares.sum() + FEW_EDGES), 1 - shares.sum())
 
 
 def wavelet_texture(lightness: Floats) -> Floats:
-    """Mean and deviation of the magnitudes in each of the 8 x 8 bands of a wavelet packet."""
+    """Mean and deviation of the magnitudes in each of the 8 x 8 bands of a wavelet packet.
+
+    The means are relative to the detail in all bands: the deviations already tell the contrast.
+    """
     side, bands = len(lightness), 2**LEVELS
     packet = _packet_matrix(side)
     magnitudes = np.abs(packet @ lightness @ packet.T)
     by_band = magnitudes.reshape(bands, side // bands, bands, -1).swapaxes(1, 2).reshape(bands**2, -1)
-    return np.concatenate([by_band.mean(axis=1), by_band.std(axis=1)])
+    means = by_band.mean(axis=1)
+    return np.concatenate([means / (means[1:].mean() + FAINT_DETAIL), by_band.std(axis=1)])
 
 
 @cache
