@@ -12,10 +12,13 @@ from phototagger.plugin_api.base import (
     no_tick,
 )
 from phototagger.plugin_api.extractor import Aspect, Extractor, TextExtractor
+from phototagger.plugin_api.similarity import PROFILE, Projection, Similarity, SimilarityModel
 from phototagger.plugin_api.snapshot import Block, Origin, Photos, Snapshot
+from phototagger.plugin_api.space import Space, covered, nearest, principal_axes, sample, slices, top_k, unit
 
 __all__ = [
     "API_VERSION",
+    "PROFILE",
     "Arrays",
     "Aspect",
     "Block",
@@ -26,9 +29,20 @@ __all__ = [
     "Origin",
     "Photos",
     "PluginError",
+    "Projection",
+    "Similarity",
+    "SimilarityModel",
     "Snapshot",
+    "Space",
     "TextExtractor",
     "Tick",
+    "covered",
     "data_folder",
+    "nearest",
     "no_tick",
+    "principal_axes",
+    "sample",
+    "slices",
+    "top_k",
+    "unit",
 ]

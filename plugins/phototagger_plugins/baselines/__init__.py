@@ -1,0 +1,1 @@
+"""The simplest back ends, to measure the others against."""
