@@ -15,6 +15,7 @@ from phototagger.plugin_api.extractor import Aspect, Extractor, TextExtractor
 from phototagger.plugin_api.similarity import PROFILE, Projection, Similarity, SimilarityModel
 from phototagger.plugin_api.snapshot import Block, Origin, Photos, Snapshot
 from phototagger.plugin_api.space import Space, covered, nearest, principal_axes, sample, slices, top_k, unit
+from phototagger.plugin_api.suggester import Opinion, Suggester, SuggesterModel
 
 __all__ = [
     "API_VERSION",
@@ -26,6 +27,7 @@ __all__ = [
     "Extractor",
     "Floats",
     "Ints",
+    "Opinion",
     "Origin",
     "Photos",
     "PluginError",
@@ -34,6 +36,8 @@ __all__ = [
     "SimilarityModel",
     "Snapshot",
     "Space",
+    "Suggester",
+    "SuggesterModel",
     "TextExtractor",
     "Tick",
     "covered",
