@@ -1,0 +1,1 @@
+"""All file formats: decoding, thumbnails, reading metadata and writing keywords."""

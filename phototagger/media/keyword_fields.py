@@ -1,0 +1,140 @@
+"""The XMP fields in which photo programs keep keywords: reading them all, and keeping them all in step."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+
+from lxml import etree
+
+from phototagger import names
+from phototagger.errors import UnreadableFile
+from phototagger.media.keywords import Keywords, distinct, folded_levels, is_copy, is_hidden, may_be_copy
+from phototagger.media.xmp import Element, Packet, parse_xml
+
+SUBJECT = "dc:subject"
+REMOVED = "phototagger:removed"
+_CATEGORIES = "acdsee:categories"
+_BAR_FIELDS = ("lr:hierarchicalSubject", "mediapro:CatalogSets", "expressionmedia:CatalogSets")
+_SLASH_FIELDS = ("digiKam:TagsList", "MicrosoftPhoto:LastKeywordXMP")
+# Copies that a program makes for itself: kept current, but not read.
+_SLASH_COPIES = ("MicrosoftPhoto:LastKeywordIPTC",)
+_FLAT_COPIES = ("lr:weightedFlatSubject", "acdsee:keywords")
+_ALWAYS_WRITTEN = {SUBJECT: "Bag", "lr:hierarchicalSubject": "Bag", "digiKam:TagsList": "Seq"}
+
+
+def read_keywords(
+    packets: Sequence[Packet], iptc: Iterable[str] = (), windows: Iterable[str] = ()
+) -> Keywords:
+    """One file's keywords, from its XMP, its IPTC and its XPKeywords."""
+
+    def entries(*fields: str) -> list[str]:
+        return [entry for field in fields for packet in packets for entry in packet.values(field)]
+
+    paths = entries(*_BAR_FIELDS) + [path for text in entries(_CATEGORIES) for path in _assigned(text)]
+    # In these a slash may be part of a name, as in AC/DC, which only the fields above can tell.
+    known = set(map(_slash_key, paths))
+    paths += [_from_slashes(entry) for entry in entries(*_SLASH_FIELDS) if _slash_key(entry) not in known]
+
+    exact = distinct([*entries(SUBJECT), *windows])
+    originals = {*exact, *(level for path in distinct(paths) for level in names.levels(path))}
+    legacy = [word for word in distinct(iptc) if not (may_be_copy(word) and is_copy(word, originals))]
+    words = distinct([*exact, *legacy])
+
+    found = distinct(paths + [word for word in words if names.SEPARATOR in word])
+    taken = folded_levels(found)
+    flat = tuple(word for word in words if names.SEPARATOR not in word and names.fold(word) not in taken)
+    inexact = tuple(word for word in flat if word not in originals and may_be_copy(word))
+    return Keywords(found, flat, distinct(entries(REMOVED)), inexact)
+
+
+def write_keywords(packet: Packet, wanted: Collection[str], removed: Collection[str]) -> None:
+    """Make every field say `wanted`, and the record of removals say `removed`, with the smallest edit."""
+    paths = sorted(distinct(wanted), key=names.fold)
+    before = read_keywords([packet]).paths
+    for field in _BAR_FIELDS:
+        _update(packet, field, paths, _key)
+    for field in _SLASH_FIELDS + _SLASH_COPIES:
+        slashed = [path.replace(names.SEPARATOR, "/") for path in paths]
+        _update(packet, field, slashed, _slash_key)
+
+    # Some programs list a path's parents among the flat words and some don't: old paths stay as they were.
+    old = set(map(names.fold, before))
+    words = [
+        w for path in paths for w in ([names.leaf(path)] if names.fold(path) in old else names.levels(path))
+    ]
+    allowed = folded_levels([*paths, *filter(is_hidden, before)]) | set(map(names.fold, paths))
+    for field in (SUBJECT, *_FLAT_COPIES):
+        _update(packet, field, words, _key, allowed)
+
+    if _CATEGORIES in packet:
+        _update_categories(packet, paths)
+    if gone := distinct(removed):
+        packet.edit_list(REMOVED, lambda _: False, sorted(gone))
+    else:
+        packet.discard(REMOVED)
+
+
+def _update(
+    packet: Packet, field: str, entries: list[str], key: Callable[[str], str], allowed: Collection[str] = ()
+) -> None:
+    """Add what the field lacks of `entries`. Of the rest, only hidden ones and the `allowed` keys stay."""
+    if field not in packet and field not in _ALWAYS_WRITTEN:
+        return
+    needed: dict[str, str] = {}
+    for entry in entries:
+        needed.setdefault(key(entry), entry)
+    present = set(map(key, packet.values(field)))
+
+    def keep(entry: str) -> bool:
+        folded = key(entry)
+        return folded in needed or folded in allowed or _stays_hidden(entry, key)
+
+    missing = [entry for folded, entry in needed.items() if folded not in present]
+    packet.edit_list(field, keep, missing, _ALWAYS_WRITTEN.get(field, "Bag"))
+
+
+def _stays_hidden(entry: str, key: Callable[[str], str]) -> bool:
+    return is_hidden(names.tidy(_from_slashes(entry) if key is _slash_key else entry))
+
+
+def _key(entry: str) -> str:
+    return names.fold(names.tidy(entry))
+
+
+def _slash_key(entry: str) -> str:
+    return _key(_from_slashes(entry))
+
+
+def _from_slashes(entry: str) -> str:
+    return entry.replace("/", names.SEPARATOR)
+
+
+def _assigned(categories: str) -> list[str]:
+    """The paths in ACDSee's field, which is XML inside a string."""
+
+    def below(parent: Element, trail: str) -> Iterator[str]:
+        for category in parent.iterchildren("Category"):
+            path = trail + names.SEPARATOR + (category.text or "")
+            if category.get("Assigned") == "1":
+                yield path
+            yield from below(category, path)
+
+    try:
+        return list(below(parse_xml(categories.strip().encode()), ""))
+    except UnreadableFile:
+        return []  # digiKam doesn't escape "&" here, and has the same keywords in its own field
+
+
+def _update_categories(packet: Packet, paths: list[str]) -> None:
+    old = distinct(path for text in packet.values(_CATEGORIES) for path in _assigned(text))
+    wanted = set(map(names.fold, paths))
+    new = distinct([*(path for path in old if names.fold(path) in wanted or is_hidden(path)), *paths])
+    if new == old and new:
+        return
+    nodes = {"": etree.Element("Categories")}
+    for path in new:
+        for step in names.lineage(path):
+            if names.fold(step) not in nodes:
+                node = etree.SubElement(nodes[names.fold(names.parent(step))], "Category", Assigned="0")
+                node.text = names.leaf(step)
+                nodes[names.fold(step)] = node
+        nodes[names.fold(path)].set("Assigned", "1")
+    packet.set_text(_CATEGORIES, etree.tostring(nodes[""], encoding="unicode"))
