@@ -28,7 +28,7 @@ class CurvePoint:
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    """A suggestion counts as right only if the photo has that keyword, so sparse keywording lowers precision."""
+    """Only a keyword that the photo has counts as right, so sparse keywording lowers precision."""
 
     suggester: str
     held_out: Literal["shoots", "photos"]

@@ -53,7 +53,7 @@ class Similarity(ABC):
 
     @abstractmethod
     def fit(self, snapshot: Snapshot, tick: Tick = no_tick) -> SimilarityModel:
-        """Learn from the snapshot, which may hold no tags, or no photos. The same snapshot gives the same model."""
+        """The snapshot may hold no tags, or no photos. The same snapshot gives the same model."""
 
     @abstractmethod
     def restore(self, arrays: Arrays) -> SimilarityModel:

@@ -43,7 +43,7 @@ def unit(rows: Floats) -> Floats:
 
 
 def principal_axes(rows: Floats, count: int) -> Floats:
-    """(dimensions, at most `count`): the directions that best keep the rows' dot products, strongest first."""
+    """(dimensions, at most `count`): the directions that best keep dot products, strongest first."""
     _, axes = np.linalg.eigh(rows.T @ rows)
     return np.ascontiguousarray(axes[:, ::-1][:, :count])
 

@@ -96,7 +96,7 @@ class Registry:
             try:
                 for offer in read_offers(plugin):
                     if (first := offers.setdefault((offer.kind, offer.name), offer)) is not offer:
-                        reason = f"The {offer.kind} “{offer.name}” of the plugin “{plugin.name}” is left out"
+                        reason = f"The {offer.kind} “{offer.name}” of the plugin “{plugin.name}” is unused"
                         problems.append(
                             Problem(_place(plugin), f"{reason}: “{first.plugin.name}” has that name.")
                         )
@@ -112,7 +112,7 @@ def _place(plugin: Plugin) -> Path:
 
 
 def _make_importable(plugin: Plugin) -> None:
-    """The drop-in folder goes last on the path, so that nothing in it can stand in for an installed package."""
+    """The drop-in folder goes last on the path, so that nothing in it can hide an installed package."""
     folder = _place(plugin)
     if str(folder.parent) not in sys.path:
         sys.path.append(str(folder.parent))

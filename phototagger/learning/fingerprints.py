@@ -1,0 +1,55 @@
+"""Telling the same picture, exported or lightly edited, from one that is merely similar.
+
+Similar photos agree along the library's strongest directions, such as "blue above, green below". Copies
+agree along the faint ones too, so a fingerprint weighs all directions alike.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from phototagger.learning.embedding import Embedding
+from phototagger.plugin_api import (
+    Block,
+    Floats,
+    Ints,
+    Projection,
+    Space,
+    covered,
+    nearest,
+    principal_axes,
+    sample,
+    top_k,
+)
+
+WIDTH = 192
+PRIOR_PHOTOS = 200  # a small library can't tell which directions are faint
+CROWD = 8
+LEAD, LEAST, SURE = 0.1, 0.4, 0.65
+MOST_EXAMPLES = 32
+
+
+def fit_fingerprints(blocks: Mapping[str, Block], count: int) -> Projection:
+    space, chosen = Space.fit(blocks), sample(covered(blocks, count))
+    rows = space.rows({name: block.take(chosen) for name, block in blocks.items()}, len(chosen))
+    axes = principal_axes(rows, WIDTH)
+    energies = np.sum((rows @ axes) ** 2, axis=0) + PRIOR_PHOTOS / WIDTH
+    return Projection(space, axes / np.sqrt(energies))
+
+
+def near_identical(prints: Embedding, like: Floats, unlike: Floats) -> Ints:
+    """The photos that are nearly the same picture as one of `like`, nearest first.
+
+    They match very closely, or clearly better than the crowd of next best matches does.
+    """
+    closeness = np.zeros(len(prints.rows), np.float32)
+    for example in like[:MOST_EXAMPLES]:
+        match = prints.rows @ example
+        close = np.flatnonzero((match >= LEAST - LEAD) & prints.present)
+        crowd = match[close[top_k(match[close], CROWD)[-1]]] if len(close) >= CROWD else 0
+        close = close[match[close] >= np.clip(crowd + LEAD, LEAST, SURE)]
+        closeness[close] = np.maximum(closeness[close], match[close])
+    found = np.flatnonzero(closeness)
+    if len(unlike):
+        found = found[closeness[found] > nearest(prints.rows[found], unlike, 1)[1][:, 0]]
+    return found[np.argsort(-closeness[found], kind="stable")]
