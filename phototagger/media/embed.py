@@ -23,12 +23,10 @@ class CannotEmbed(UnreadableFile):
     """The file can't be changed safely, and was left as it is. A sidecar will do instead."""
 
 
-def embed_keywords(
-    path: Path, wanted: Collection[str], removed: Collection[str] = (), *, expect: Stamp | None
-) -> None:
+def embed_keywords(path: Path, wanted: Collection[str], *, expect: Stamp | None) -> None:
     """Make the file's keywords `wanted`. `expect` is the file as the caller last read it.
 
-    XPKeywords can't be edited, so those of them that aren't wanted are recorded with `removed`.
+    XPKeywords can't be edited, so those of them that aren't wanted are recorded as removed.
     """
     suffix = path.suffix.lower()
     if suffix not in EMBEDDABLE_SUFFIXES:
@@ -40,14 +38,14 @@ def embed_keywords(
         file.seek(0)
         old = file.read()
     try:
-        new = _with_keywords(old, suffix, distinct(wanted), removed)
+        new = _with_keywords(old, suffix, distinct(wanted))
     except UnreadableFile as error:
         raise CannotEmbed(str(error)) from error
     if new != old:
         replace_atomically(path, new, last_check=lambda: require_unchanged(path, expect))
 
 
-def _with_keywords(data: bytes, suffix: str, wanted: Collection[str], removed: Collection[str]) -> bytes:
+def _with_keywords(data: bytes, suffix: str, wanted: Collection[str]) -> bytes:
     kind = kind_of(data, suffix)
     embedded = Embedded(data, kind)
     before = embedded.metadata()
@@ -59,7 +57,7 @@ def _with_keywords(data: bytes, suffix: str, wanted: Collection[str], removed: C
 
     packet = embedded.packets[0] if embedded.packets else Packet()
     untouched = packet.as_embedded()
-    write_keywords(packet, wanted, [*removed, *unwanted])
+    write_keywords(packet, wanted, unwanted)
     if packet.as_embedded() == untouched and combine([before.keywords]).keys() == keys:
         return data
 

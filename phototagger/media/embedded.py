@@ -1,17 +1,17 @@
 """The metadata inside a photo file, of any kind."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from phototagger import names
 from phototagger.errors import UnreadableFile
 from phototagger.media import iptc
 from phototagger.media.capture import describe
-from phototagger.media.containers import png, tiff
+from phototagger.media.containers import heif, jxl, png, tiff, web
 from phototagger.media.containers.blocks import Blocks
-from phototagger.media.containers.boxes import riff_chunks
 from phototagger.media.containers.jpeg import Jpeg
 from phototagger.media.containers.kind import Kind
-from phototagger.media.exif import Exif, read_exif
+from phototagger.media.exif import Exif, UnknownFormat, read_exif
 from phototagger.media.keyword_fields import REMOVED, read_keywords
 from phototagger.media.keywords import distinct
 from phototagger.media.metadata import Metadata
@@ -29,24 +29,28 @@ class Embedded:
         self.damaged = blocks.damaged
         self.exif = Exif()
         self.packets: list[Packet] = []
+        self._kind = kind
         self._iptc = blocks.iptc
         try:
             if blocks.exif:
                 self.exif = read_exif(blocks.exif)
         except UnreadableFile as error:
-            # exiv2 doesn't know some old RAW formats, and those have no XMP to lose.
-            if blocks.xmp is None and b"<x:xmpmeta" in data:
+            if blocks.xmp is None and not isinstance(error, UnknownFormat):  # those have no XMP to lose
                 self.damaged = str(error)
         for text in filter(None, map(_trimmed, [self.exif.xmp] if blocks.xmp is None else blocks.xmp)):
             try:
                 self.packets.append(Packet(text))
             except UnreadableFile as error:
                 self.damaged = str(error)
+                with suppress(UnreadableFile):
+                    self.packets.append(Packet(text, lenient=True))
 
     @property
     def orientation(self) -> int:
         """As EXIF numbers it."""
-        values = [self.exif.tags.get("Orientation", ""), *(p.text("tiff:Orientation") for p in self.packets)]
+        values = [self.exif.tags.get("Orientation", "")]
+        if self._kind is not Kind.AVIF:  # its own boxes decide, and Pillow hands them over as EXIF
+            values += [packet.text("tiff:Orientation") for packet in self.packets]
         return next((int(value) for value in values if value in tuple("12345678")), 1)
 
     @property
@@ -77,17 +81,14 @@ def _blocks(data: bytes, kind: Kind) -> Blocks:
             return Jpeg(data).blocks()
         case Kind.PNG:
             return png.blocks(data)
+        case Kind.HEIF | Kind.AVIF:
+            return heif.blocks(data, kind)
+        case Kind.JXL:
+            return jxl.blocks(data)
         case Kind.GIF:
-            start = data.find(b"!\xff\x0bXMP DataXMP")
-            return Blocks(xmp=[data[start + 14 :].partition(b"\x01\xff\xfe")[0]] if start >= 0 else [])
+            return web.gif_blocks(data)
         case Kind.WEBP:
-            chunks = dict(riff_chunks(data))
-            cut = len(data) < 8 + int.from_bytes(data[4:8], "little")
-            return Blocks(
-                exif=bytes(chunks.get(b"EXIF", b"")).removeprefix(b"Exif\0\0"),
-                xmp=[bytes(chunks.get(b"XMP ", b""))],
-                damaged="The file is cut short." if cut else "",
-            )
+            return web.webp_blocks(data)
         case Kind.TIFF | Kind.RAW if data.startswith(tiff.SIGNATURES):
             return tiff.blocks(data)
         case _:

@@ -26,6 +26,10 @@ _KEYS = [
 _XP_KEYWORDS = exiv2.ExifKey("Exif.Image.XPKeywords")
 
 
+class UnknownFormat(UnreadableFile):
+    """A kind of file that exiv2 has no reader for, such as some old RAW."""
+
+
 @dataclass(frozen=True)
 class Exif:
     tags: dict[str, str] = field(default_factory=dict)
@@ -44,22 +48,22 @@ def read_exif(data: bytes) -> Exif:
             if name not in tags and (datum := found.findKey(key)) != found.end():
                 tags[name] = _text(datum.toString())
         if "Make" in tags and (lens := exiv2.lensName(found)):
-            tags["MakerLens"] = _text(lens._print(found))
+            tags["MakerLens"] = _text(lens.print(found))
         words = ""
         if (datum := found.findKey(_XP_KEYWORDS)) != found.end():
-            buffer = bytearray(datum.size())
-            datum.value().copy(buffer, exiv2.ByteOrder.littleEndian)
-            words = buffer.decode("utf-16-le", "ignore").partition("\0")[0]
+            encoded = bytes(int(number) & 0xFF for number in datum.toString().split())
+            words = encoded.decode("utf-16", "ignore").partition("\0")[0]
         packet = image.xmpPacket().encode("utf-8", "surrogateescape")
         return Exif(tags, tuple(filter(None, words.split(";"))), packet)
 
 
-def largest_preview(data: bytes) -> bytes:
+def largest_preview(data: bytes) -> tuple[bytes, tuple[int, int]]:
+    """With the size of the photo itself, which is zero if unknown."""
     with _opened(data) as image:
         manager = exiv2.PreviewManager(image)
         if not (previews := manager.getPreviewProperties()):
             raise UnreadableFile("It has no preview.")
-        return bytes(manager.getPreviewImage(previews[-1]).data())
+        return bytes(manager.getPreviewImage(previews[-1]).data()), (image.pixelWidth(), image.pixelHeight())
 
 
 @contextmanager
@@ -70,7 +74,10 @@ def _opened(data: bytes) -> Iterator[Any]:
             image.readMetadata()
             yield image
         except (exiv2.Exiv2Error, RuntimeError, ValueError, OverflowError, IndexError) as error:
-            raise UnreadableFile(f"Its metadata can't be read: {error}.") from error
+            unknown = getattr(error, "code", None) == exiv2.ErrorCode.kerMemoryContainsUnknownImageType
+            raise (UnknownFormat if unknown else UnreadableFile)(
+                f"Its metadata can't be read: {error}."
+            ) from error
 
 
 def _text(value: str) -> str:

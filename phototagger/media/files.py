@@ -51,11 +51,11 @@ def replace_atomically(path: Path, data: bytes, *, last_check: Callable[[], None
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-            if not _is_file(temporary, ours):
-                ours = None
-                raise OSError(errno.EBUSY, "Another process is writing the same file", str(path))
+            ours = os.fstat(file.fileno())  # again, as FAT numbers a file only once it has contents
         if last_check:
             last_check()
+        if not _is_file(temporary, ours):
+            raise OSError(errno.EBUSY, "Another process is writing the same file", str(path))
         os.replace(temporary, target)
     except BaseException:
         with suppress(OSError):

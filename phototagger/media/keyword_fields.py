@@ -50,61 +50,58 @@ def write_keywords(packet: Packet, wanted: Collection[str], removed: Collection[
     paths = sorted(distinct(wanted), key=names.fold)
     before = read_keywords([packet]).paths
     for field in _BAR_FIELDS:
-        _update(packet, field, paths, _key)
+        _update(packet, field, paths, names.tidy)
+    slashed = [path.replace(names.SEPARATOR, "/") for path in paths]
     for field in _SLASH_FIELDS + _SLASH_COPIES:
-        slashed = [path.replace(names.SEPARATOR, "/") for path in paths]
-        _update(packet, field, slashed, _slash_key)
+        _update(packet, field, slashed, _from_slashes)
 
     # Some programs list a path's parents among the flat words and some don't: old paths stay as they were.
     old = set(map(names.fold, before))
     words = [
-        w for path in paths for w in ([names.leaf(path)] if names.fold(path) in old else names.levels(path))
+        word
+        for path in paths
+        for word in ([names.leaf(path)] if names.fold(path) in old else names.levels(path))
     ]
-    allowed = folded_levels([*paths, *filter(is_hidden, before)]) | set(map(names.fold, paths))
+    allowed = [word for path in (*paths, *filter(is_hidden, before)) for word in (path, *names.levels(path))]
     for field in (SUBJECT, *_FLAT_COPIES):
-        _update(packet, field, words, _key, allowed)
+        _update(packet, field, words, names.tidy, allowed)
 
     if _CATEGORIES in packet:
         _update_categories(packet, paths)
     if gone := distinct(removed):
-        packet.edit_list(REMOVED, lambda _: False, sorted(gone))
+        packet.edit_list(REMOVED, lambda _: None, sorted(gone))
     else:
         packet.discard(REMOVED)
 
 
 def _update(
-    packet: Packet, field: str, entries: list[str], key: Callable[[str], str], allowed: Collection[str] = ()
+    packet: Packet, field: str, needed: list[str], as_path: Callable[[str], str], allowed: Sequence[str] = ()
 ) -> None:
-    """Add what the field lacks of `entries`. Of the rest, only hidden ones and the `allowed` keys stay."""
+    """Add what the field lacks of `needed`. Of its other entries only `allowed` and hidden ones stay."""
     if field not in packet and field not in _ALWAYS_WRITTEN:
         return
-    needed: dict[str, str] = {}
-    for entry in entries:
-        needed.setdefault(key(entry), entry)
+
+    def key(entry: str) -> str:
+        return names.fold(as_path(entry))
+
+    known = [*needed, *allowed]
+    exact, spellings = set(map(as_path, known)), {key(entry): entry for entry in reversed(known)}
+
+    def change(entry: str) -> str | None:
+        path = as_path(entry)
+        return entry if path in exact or is_hidden(path) else spellings.get(names.fold(path))
+
     present = set(map(key, packet.values(field)))
-
-    def keep(entry: str) -> bool:
-        folded = key(entry)
-        return folded in needed or folded in allowed or _stays_hidden(entry, key)
-
-    missing = [entry for folded, entry in needed.items() if folded not in present]
-    packet.edit_list(field, keep, missing, _ALWAYS_WRITTEN.get(field, "Bag"))
-
-
-def _stays_hidden(entry: str, key: Callable[[str], str]) -> bool:
-    return is_hidden(names.tidy(_from_slashes(entry) if key is _slash_key else entry))
-
-
-def _key(entry: str) -> str:
-    return names.fold(names.tidy(entry))
+    missing = [spellings[folded] for folded in dict.fromkeys(map(key, needed)) if folded not in present]
+    packet.edit_list(field, change, missing, _ALWAYS_WRITTEN.get(field, "Bag"))
 
 
 def _slash_key(entry: str) -> str:
-    return _key(_from_slashes(entry))
+    return names.fold(_from_slashes(entry))
 
 
 def _from_slashes(entry: str) -> str:
-    return entry.replace("/", names.SEPARATOR)
+    return names.tidy(entry.replace("/", names.SEPARATOR))
 
 
 def _assigned(categories: str) -> list[str]:
@@ -125,16 +122,15 @@ def _assigned(categories: str) -> list[str]:
 
 def _update_categories(packet: Packet, paths: list[str]) -> None:
     old = distinct(path for text in packet.values(_CATEGORIES) for path in _assigned(text))
-    wanted = set(map(names.fold, paths))
-    new = distinct([*(path for path in old if names.fold(path) in wanted or is_hidden(path)), *paths])
-    if new == old and new:
+    new = [*paths, *filter(is_hidden, old)]
+    if new and set(new) == set(old):
         return
     nodes = {"": etree.Element("Categories")}
     for path in new:
         for step in names.lineage(path):
-            if names.fold(step) not in nodes:
-                node = etree.SubElement(nodes[names.fold(names.parent(step))], "Category", Assigned="0")
+            if step not in nodes:
+                node = etree.SubElement(nodes[names.parent(step)], "Category", Assigned="0")
                 node.text = names.leaf(step)
-                nodes[names.fold(step)] = node
-        nodes[names.fold(path)].set("Assigned", "1")
+                nodes[step] = node
+        nodes[path].set("Assigned", "1")
     packet.set_text(_CATEGORIES, etree.tostring(nodes[""], encoding="unicode"))

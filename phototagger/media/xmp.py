@@ -11,6 +11,7 @@ Element = etree._Element
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _LISTS = (_RDF + "Bag", _RDF + "Seq", _RDF + "Alt")
+_SLIPS = ("NS_ERR_UNDEFINED_NAMESPACE", "WAR_NS_URI", "ERR_ATTRIBUTE_REDEFINED", "ERR_DOCUMENT_END")
 _BLANK = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
  <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
  </rdf:RDF>
@@ -45,12 +46,17 @@ class _Attribute(NamedTuple):
     key: str
 
 
-def parse_xml(data: bytes, *, huge: bool = False) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, strip_cdata=False, huge_tree=huge)
+def parse_xml(data: bytes, *, huge: bool = False, lenient: bool = False) -> Element:
+    """`lenient` passes over the slips of sloppy writers that leave every text whole."""
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, strip_cdata=False, huge_tree=huge, recover=lenient
+    )
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         raise UnreadableFile(f"Its XMP is not well-formed XML: {error.msg}.") from error
+    if lenient and (root is None or any(e.type_name not in _SLIPS for e in parser.error_log)):
+        raise UnreadableFile("Its XMP is not well-formed XML.")
     if root.getroottree().docinfo.internalDTD is not None:
         raise UnreadableFile("Its XMP has a DOCTYPE, which XMP doesn't allow.")
     return root
@@ -59,8 +65,8 @@ def parse_xml(data: bytes, *, huge: bool = False) -> Element:
 class Packet:
     """Properties are named as in "dc:subject": by the prefixes of `NAMESPACES`, not the file's own."""
 
-    def __init__(self, data: bytes = _BLANK) -> None:
-        self._root = parse_xml(data.lstrip(), huge=True)  # an editor's masks can be megabytes of text
+    def __init__(self, data: bytes = _BLANK, *, lenient: bool = False) -> None:
+        self._root = parse_xml(data.lstrip(), huge=True, lenient=lenient)  # masks can be megabytes of text
         self._declared = b"<?xml" in data[:16]
         self._graphs = list(self._root.iter(_RDF + "RDF"))
         if not self._graphs and etree.QName(self._root).localname not in ("xmpmeta", "xapmeta"):
@@ -100,9 +106,9 @@ class Packet:
                 place.text = text
 
     def edit_list(
-        self, name: str, keep: Callable[[str], bool], add: Iterable[str], kind: str = "Bag"
+        self, name: str, change: Callable[[str], str | None], add: Iterable[str], kind: str = "Bag"
     ) -> None:
-        """Drop the entries that `keep` refuses, then append. A list that is missing is made as `kind`."""
+        """Pass each entry through `change`, where None drops it, then append. A new list is made as `kind`."""
         add = list(add)
         if name not in self and not add:
             return
@@ -112,8 +118,12 @@ class Packet:
         containers = [_as_list(element, kind) for element in elements]
         for container in containers:
             for item in list(container.iterchildren(_RDF + "li")):
-                if not keep(_value(item)):
+                if (text := change(_value(item))) is None:
                     _remove(item)
+                elif text != _value(item):
+                    del item[:]
+                    item.attrib.clear()
+                    item.text = text
         for text in add:
             _append(containers[0], _RDF + "li").text = text
 

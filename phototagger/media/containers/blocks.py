@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+CUT_SHORT = "The file is cut short."
+
 
 @dataclass
 class Blocks:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from phototagger.errors import UnreadableFile
 from phototagger.media import iptc
 from phototagger.media.containers import tiff
-from phototagger.media.containers.blocks import Blocks
+from phototagger.media.containers.blocks import CUT_SHORT, Blocks
 from phototagger.media.xmp import Packet
 
 _START, _END = b"\xff\xd8", b"\xff\xd9"
@@ -18,6 +18,7 @@ _EXIF = b"Exif\0"
 _XMP = b"http://ns.adobe.com/xap/1.0/\0"
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 _PHOTOSHOP = b"Photoshop 3.0\0"
+_ICC = b"ICC_PROFILE\0"
 _MPF = b"MPF\0"
 _MP_ENTRIES = 0xB002
 _MAX_PAYLOAD = 65_533
@@ -59,21 +60,32 @@ class Jpeg:
     def blocks(self) -> Blocks:
         exif = self._find(_APP1, _EXIF)
         return Blocks(
-            exif=_START + self.data[exif[0].start : exif[0].end] + _END if exif else b"",
+            exif=_START + _segment(_APP1, _EXIF + b"\0" + exif[0].payload[6:]) + _END if exif else b"",
             xmp=[segment.payload[len(_XMP) :] for segment in self._find(_APP1, _XMP)] + self._extended_xmp(),
             iptc=iptc.records_in(self._resources()),
-            damaged="The file is cut short." if self._scan is None else "",
+            damaged=CUT_SHORT if self._scan is None else "",
+        )
+
+    def profile(self) -> bytes:
+        pieces = sorted(segment.payload[len(_ICC) :] for segment in self._find(_APP2, _ICC))
+        return b"".join(piece[2:] for piece in pieces)  # each starts with its number and their count
+
+    def without_metadata(self) -> bytes:
+        if self._scan is None:
+            raise UnreadableFile(CUT_SHORT)
+        kept = [segment for segment in self._segments if segment.marker < _APP0]
+        if adobe := self._find(_APP14, b"Adobe"):  # says how the colours are coded, unless JFIF overrules it
+            kept = self._find(_APP0, b"JFIF") + adobe + kept
+        view = memoryview(self.data)
+        return b"".join(
+            [_START, *(view[segment.start : segment.end] for segment in kept), view[self._scan :]]
         )
 
     def pixels_only(self) -> bytes:
-        """The same picture without metadata or trailing images."""
-        tables = [
-            self.data[start:end]
-            for marker, start, end, _ in self._segments
-            if marker < _APP0 or marker == _APP14  # which says how the colours are coded
-        ]
-        scan, end, _ = self.data[self._scan :].partition(_END)
-        return b"".join([_START, *tables, scan, end])
+        """Without trailing images as well."""
+        whole = self.without_metadata()
+        end = whole.find(_END, len(whole) - len(self.data[self._scan :]))
+        return whole if end < 0 else whole[: end + len(_END)]
 
     def previews(self) -> list[bytes]:
         """The reduced copies that cameras append, smallest first.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from phototagger.errors import UnreadableFile
 from phototagger.media import iptc
-from phototagger.media.containers.blocks import Blocks
+from phototagger.media.containers.blocks import CUT_SHORT, Blocks
 from phototagger.media.xmp import Packet
 
 _TEXT = (b"tEXt", b"zTXt", b"iTXt")
@@ -24,7 +24,7 @@ class _Chunk(NamedTuple):
 
 def blocks(data: bytes) -> Blocks:
     packets: list[bytes] = []
-    found = Blocks(xmp=packets, damaged="The file is cut short.")
+    found = Blocks(xmp=packets, damaged=CUT_SHORT)
     problem = ""
     for chunk in _chunks(data):
         try:

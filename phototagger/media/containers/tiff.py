@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from phototagger.errors import UnreadableFile
 from phototagger.media import iptc
-from phototagger.media.containers.blocks import Blocks
+from phototagger.media.containers.blocks import CUT_SHORT, Blocks
 from phototagger.media.xmp import Packet
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -72,7 +72,7 @@ def blocks(data: bytes) -> Blocks:
         exif=data,
         xmp=[directory.value(_XMP)],
         iptc=[records, *iptc.records_in(records), *iptc.records_in(directory.value(_PHOTOSHOP))],
-        damaged="The file is cut short." if cut else "",
+        damaged=CUT_SHORT if cut else "",
     )
 
 

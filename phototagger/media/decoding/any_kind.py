@@ -47,7 +47,7 @@ def decode(data: bytes, kind: Kind, embedded: Embedded, side: int | None) -> Pic
         case Kind.HEIF:
             from phototagger.media.decoding import heif
 
-            return heif.decode(data, side)
+            return heif.decode(data, side, embedded.orientation)
         case Kind.JXL:
             from phototagger.media.decoding import jxl
 

@@ -2,8 +2,9 @@
 
 from io import BytesIO
 
-from PIL import ExifTags, Image, PngImagePlugin
+from PIL import Image, PngImagePlugin
 
+from phototagger.media.containers.boxes import heif_header
 from phototagger.media.containers.kind import Kind
 from phototagger.media.decoding.picture import Picture, check_size
 
@@ -14,6 +15,9 @@ def decode(data: bytes, kind: Kind, orientation: int) -> Picture:
     image = Image.open(BytesIO(data), formats=[kind.value])
     check_size(image.size)
     image.load()
-    if kind is Kind.AVIF:  # its own boxes decide, and Pillow hands them over as EXIF
-        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    return Picture(image, image.size, orientation, image.info.get("icc_profile"))
+    profile = image.info.get("icc_profile")
+    if kind is Kind.AVIF and not profile:
+        from phototagger.media.decoding.nclx import nclx_profile
+
+        profile = nclx_profile(heif_header(data))
+    return Picture(image, image.size, orientation, profile)

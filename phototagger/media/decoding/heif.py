@@ -1,21 +1,37 @@
-"""HEIC and HIF, through the embedded thumbnail where that is large enough."""
+"""HEIC and HIF, through an embedded thumbnail where one is large enough."""
 
+from contextlib import suppress
 from io import BytesIO
 
-from pillow_heif.as_plugin import HeifImageFile
+import pillow_heif
+from PIL import Image
+from pillow_heif.heif import BaseImage, HeifImage
 
-from phototagger.media.containers.boxes import boxes
-from phototagger.media.decoding.picture import Picture, check_size
+from phototagger.media.containers.boxes import heif_header
+from phototagger.media.decoding.nclx import nclx_profile
+from phototagger.media.decoding.picture import Picture, check_size, same_shape
 
 
-def decode(data: bytes, side: int | None) -> Picture:
-    image = HeifImageFile(BytesIO(data))
-    size = image.size
-    check_size(size)
-    reduced = side and image.draft(None, (side, side))
-    image.load()
-    # libheif applies the file's own turns. Only where it has none does EXIF have a say.
-    header = b"".join(body for name, body in boxes(data) if name == b"meta")
-    done = b"irot" in header or b"imir" in header
-    orientation = 1 if done else image.info.get("original_orientation") or 1
-    return Picture(image, size if reduced else image.size, orientation, image.info.get("icc_profile"))
+def decode(data: bytes, side: int | None, orientation: int) -> Picture:
+    file = pillow_heif.open_heif(BytesIO(data))
+    main = file[file.primary_index]
+    check_size(main.size)
+    header = heif_header(data)
+    if b"irot" in header or b"imir" in header:  # libheif makes these turns, which EXIF only repeats
+        orientation = 1
+    image = (side and _thumbnail(main, side)) or _load(main)
+    return Picture(image, main.size, orientation, main.info.get("icc_profile") or nclx_profile(header))
+
+
+def _thumbnail(main: HeifImage, side: int) -> Image.Image | None:
+    for _, index in sorted((box, index) for index, box in enumerate(main.info["thumbnails"])):
+        with suppress(ValueError, SyntaxError, RuntimeError, EOFError):
+            small = main.get_thumbnail(index)
+            if min(small.size) >= side and small.mode == main.mode and same_shape(small.size, main.size):
+                return _load(small)
+    return None
+
+
+def _load(source: BaseImage) -> Image.Image:
+    pixels = source.data  # first, as decoding can correct the size
+    return Image.frombytes(source.mode, source.size, pixels, "raw", source.mode, source.stride)

@@ -6,24 +6,21 @@ from io import BytesIO
 from PIL.JpegImagePlugin import JpegImageFile
 
 from phototagger.media.containers.jpeg import Jpeg
-from phototagger.media.decoding.picture import Picture, Size, check_size
-
-_SHAPE_TOLERANCE = 0.01
+from phototagger.media.decoding.picture import Picture, check_size, same_shape
 
 
 def decode(data: bytes, side: int | None, orientation: int = 1) -> Picture:
     """With a short side of at least `side`, or in full."""
-    image = open_jpeg(data)
-    size, profile = image.size, image.info.get("icc_profile")
+    file = Jpeg(data)
+    image = open_jpeg(file.without_metadata())  # which Pillow would parse again, and may stumble over
+    size = image.size
     if side and min(size) >= 2 * side:
-        for preview in Jpeg(data).previews():
+        for preview in map(Jpeg, file.previews()):
             with suppress(OSError, SyntaxError):
-                small = open_jpeg(preview)
-                if min(small.size) >= side and _same_shape(small.size, size):
-                    return Picture(
-                        load(small, side), size, orientation, small.info.get("icc_profile", profile)
-                    )
-    return Picture(load(image, side), size, orientation, profile)
+                small = open_jpeg(preview.without_metadata())
+                if min(small.size) >= side and same_shape(small.size, size):
+                    return Picture(load(small, side), size, orientation, preview.profile() or file.profile())
+    return Picture(load(image, side), size, orientation, file.profile())
 
 
 def open_jpeg(data: bytes) -> JpegImageFile:
@@ -38,8 +35,3 @@ def load(image: JpegImageFile, side: int | None) -> JpegImageFile:
         image.draft(None, (side, side))
     image.load()
     return image
-
-
-def _same_shape(a: Size, b: Size) -> bool:
-    """Some cameras add black bars to fill a fixed frame."""
-    return abs(a[0] * b[1] / (a[1] * b[0]) - 1) < _SHAPE_TOLERANCE

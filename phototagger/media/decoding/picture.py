@@ -41,6 +41,11 @@ def turned(size: Size, orientation: int) -> Size:
     return (size[1], size[0]) if orientation in (5, 6, 7, 8) else size
 
 
+def same_shape(a: Size, b: Size) -> bool:
+    """False for a preview that has black bars to fill a fixed frame, or is turned another way."""
+    return abs(a[0] * b[1] - a[1] * b[0]) < 0.01 * a[1] * b[0]
+
+
 def upright(image: Image.Image, orientation: int) -> Image.Image:
     return image.transpose(_TO_UPRIGHT[orientation]) if orientation in _TO_UPRIGHT else image
 

@@ -15,6 +15,7 @@ from phototagger.media.exif import largest_preview
 
 _FLIP_TO_ORIENTATION = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 _NEARLY_FULL = 0.9
+_MARGINS_ONLY = 0.96  # a tighter crop is a format chosen in the camera, and the RAW has the whole frame
 
 
 def is_raw(data: bytes) -> bool:
@@ -32,7 +33,7 @@ def decode(data: bytes, side: int | None, orientation: int) -> Picture:
         with rawpy.imread(BytesIO(data)) as raw:
             size = _size(raw.sizes)
             check_size(size)
-            preview = _preview(raw, size, side)
+            preview = None if _is_diagonal(raw.sizes) else _preview(raw, size, side)
             if preview and min(preview.image.size) >= min(side or min(size), _NEARLY_FULL * min(size)):
                 return preview
         return _developed(data, size, side)
@@ -40,13 +41,21 @@ def decode(data: bytes, side: int | None, orientation: int) -> Picture:
         if preview:
             return preview
         with suppress(UnreadableFile, OSError, SyntaxError):
-            return jpeg.decode(largest_preview(data), side, orientation)
+            embedded, size = largest_preview(data)
+            picture = jpeg.decode(embedded, side, orientation)
+            return replace(picture, size=max(size, picture.size, key=min))
         raise UnreadableFile("It is cut short, or from a camera whose RAW isn't supported yet.") from error
 
 
+def _is_diagonal(sizes: Any) -> bool:
+    """Fujifilm's SuperCCD lies at 45 degrees, and its true size shows only once it is developed."""
+    return bool(sizes.width > sizes.raw_width or sizes.height > sizes.raw_height)
+
+
 def _size(sizes: Any) -> Size:
-    """Before turning, within the camera's crop, and with square pixels."""
-    cropped = sizes.width / 2 < sizes.crop_width <= sizes.width and 0 < sizes.crop_height <= sizes.height
+    """Before turning, without the sensor's margins, and with square pixels."""
+    shares = sizes.crop_width / sizes.width, sizes.crop_height / sizes.height
+    cropped = all(_MARGINS_ONLY <= share <= 1 for share in shares)
     width, height = (sizes.crop_width, sizes.crop_height) if cropped else (sizes.width, sizes.height)
     aspect = sizes.pixel_aspect or 1
     return round(width * max(aspect, 1)), round(height / min(aspect, 1))
@@ -72,5 +81,8 @@ def _developed(data: bytes, size: Size, side: int | None) -> Picture:
     with rawpy.imread(BytesIO(data)) as raw:  # afresh: a missing preview can leave LibRaw unusable
         orientation = _FLIP_TO_ORIENTATION.get(raw.sizes.flip, 1)
         half = side is not None and min(size) >= 2 * side
+        diagonal = _is_diagonal(raw.sizes)
         pixels = raw.postprocess(half_size=half, use_camera_wb=True, user_flip=0)
+    if diagonal:
+        size = pixels.shape[1] << half, pixels.shape[0] << half
     return Picture(Image.fromarray(pixels.squeeze()), size, orientation)
