@@ -23,7 +23,7 @@ from phototagger.plugin_api import (
 )
 
 WIDTH = 192
-PRIOR_PHOTOS = 200  # a small library can't tell which directions are faint
+DOUBT, ENOUGH_PHOTOS = 5, 200
 CROWD = 8
 LEAD, LEAST, SURE = 0.1, 0.4, 0.65
 MOST_EXAMPLES = 32
@@ -33,7 +33,8 @@ def fit_fingerprints(blocks: Mapping[str, Block], count: int) -> Projection:
     space, chosen = Space.fit(blocks), sample(covered(blocks, count))
     rows = space.rows({name: block.take(chosen) for name, block in blocks.items()}, len(chosen))
     axes = principal_axes(rows, WIDTH)
-    energies = np.sum((rows @ axes) ** 2, axis=0) + PRIOR_PHOTOS / WIDTH
+    # A small library can't tell which directions are faint, so they all get some energy to start with.
+    energies = np.sum((rows @ axes) ** 2, axis=0) + DOUBT * ENOUGH_PHOTOS / (ENOUGH_PHOTOS + len(rows))
     return Projection(space, axes / np.sqrt(energies))
 
 

@@ -12,7 +12,8 @@ from phototagger.plugin_api.snapshot import Block
 SAMPLE = 4096  # rows enough to measure a block
 SLICE = 2048  # rows to work on at once
 CELLS = 1 << 22  # similarities to hold at once
-STEADYING = 0.1  # of a section's typical spread, so that a rarely used dimension can't shout
+STEADYING = 0.1  # of a section's typical spread: the least that any dimension is taken to have
+OUTLIER = 3  # standard deviations
 
 
 def slices(count: int, size: int = SLICE, tick: Tick = no_tick) -> Iterator[slice]:
@@ -82,8 +83,8 @@ def nearest(
 class Space:
     """Blocks side by side as unit rows, so that a dot product is a cosine.
 
-    A block with sections holds raw measurements: it gets a signed square root, is standardised, and its
-    sections are weighed equally. Any other block is an embedding, and is only centred.
+    A block with sections holds raw measurements: it gets a signed square root, is standardised and clipped,
+    and its sections are weighed equally. Any other block is an embedding, and is only centred.
     """
 
     centres: Mapping[str, Floats]
@@ -114,7 +115,7 @@ class Space:
         for name, weight in self.weights.items():
             end = start + len(self.centres[name])
             if block := blocks.get(name):
-                rows = unit((_rooted(block) - self.centres[name]) * self.scales[name])
+                rows = unit(_tamed((_rooted(block) - self.centres[name]) * self.scales[name], block.sections))
                 np.multiply(rows, weight**0.5, out=joined[:, start:end], where=block.present[:, None])
             start = end
         return unit(joined)
@@ -141,6 +142,14 @@ class Space:
 def _rooted(block: Block) -> Floats:
     rows = np.asarray(block.rows, np.float32)
     return np.copysign(np.sqrt(np.abs(rows)), rows) if block.sections else rows
+
+
+def _tamed(rows: Floats, sections: tuple[int, ...]) -> Floats:
+    """Or one rare colour would make any two photos that have it alike."""
+    if sections:
+        limits = np.repeat(OUTLIER / np.sqrt(np.array(sections, np.float32)), sections)
+        rows.clip(-limits, limits, out=rows)
+    return rows
 
 
 def _scales(centred: Floats, sections: tuple[int, ...]) -> Floats:

@@ -35,12 +35,10 @@ class Registry:
         ]
 
     def failures(self) -> list[Problem]:
-        """Plugins that were set aside on discovery, and those whose last call failed."""
+        """Plugins set aside on discovery, and those whose last call failed."""
         offers, set_aside = self._discovered
-        failed = self._failed.copy()
-        return set_aside + [
-            Problem(_place(offers[key].plugin), failed[key]) for key in failed if key in offers
-        ]
+        failed = {key: message for key, message in self._failed.copy().items() if key in offers}
+        return set_aside + [Problem(_place(offers[key].plugin), failed[key]) for key in failed]
 
     def parameters(self, kind: str, name: str) -> list[Parameter]:
         factory = self._factory(kind, name)
