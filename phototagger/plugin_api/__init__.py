@@ -12,10 +12,11 @@ from phototagger.plugin_api.base import (
     no_tick,
 )
 from phototagger.plugin_api.extractor import Aspect, Extractor, TextExtractor
+from phototagger.plugin_api.packing import pack, unpack
 from phototagger.plugin_api.similarity import PROFILE, Projection, Similarity, SimilarityModel
 from phototagger.plugin_api.snapshot import Block, Origin, Photos, Snapshot
 from phototagger.plugin_api.space import Space, covered, nearest, principal_axes, sample, slices, top_k, unit
-from phototagger.plugin_api.suggester import Opinion, Suggester, SuggesterModel
+from phototagger.plugin_api.suggester import Opinion, Suggester, SuggesterModel, keyworded
 
 __all__ = [
     "API_VERSION",
@@ -42,11 +43,14 @@ __all__ = [
     "Tick",
     "covered",
     "data_folder",
+    "keyworded",
     "nearest",
     "no_tick",
+    "pack",
     "principal_axes",
     "sample",
     "slices",
     "top_k",
     "unit",
+    "unpack",
 ]

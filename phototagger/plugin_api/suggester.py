@@ -6,8 +6,19 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from phototagger.plugin_api.base import Arrays, Floats, Ints, Tick, no_tick
-from phototagger.plugin_api.snapshot import Photos, Snapshot
+from phototagger.plugin_api.base import Arrays, Bools, Floats, Ints, Tick, no_tick
+from phototagger.plugin_api.snapshot import Origin, Photos, Snapshot
+
+
+def keyworded(photos: Photos) -> Bools:
+    """The photos that someone looked at to choose tags, so that a missing tag is a weak "no".
+
+    A tag accepted on a review page answers one question, and says next to nothing about the others.
+    """
+    chosen = np.zeros(len(photos), bool)
+    pairs = photos.tags.tocoo()
+    chosen[pairs.row[np.isin(pairs.data, (Origin.FILE, Origin.TYPED))]] = True
+    return chosen
 
 
 class Opinion(NamedTuple):
@@ -46,7 +57,7 @@ class SuggesterModel(ABC):
         return Opinion(self.score(photos, tags), lambda rows, _: np.empty((len(rows), 0), np.float32))
 
     def explain(self, photo: Photos, examples: Photos) -> Floats | None:
-        """Optional: how far each example of a tag speaks for the one photo. The host's default is likeness."""
+        """Optional: how far each example of a tag speaks for the one photo. The default is likeness."""
         return None
 
 
@@ -57,10 +68,9 @@ class Suggester(ABC):
     def fit(
         self, snapshot: Snapshot, tick: Tick = no_tick, previous: SuggesterModel | None = None
     ) -> SuggesterModel:
-        """Learn from photos that are present in every block, of which at least one has a tag.
+        """Learn from the snapshot. Some photo has a tag, and all with decisions are present in every block.
 
-        The snapshot may hold only a part of the library. `previous`, if given, was fitted on the same
-        features a few decisions ago, and may serve as a starting point.
+        `previous`, if given, was fitted on the same features a few decisions ago: a starting point.
         """
 
     @abstractmethod

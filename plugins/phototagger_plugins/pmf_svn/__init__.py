@@ -1,0 +1,1 @@
+"""Tag suggestion by probabilistic matrix factorisation over semantically and visually similar neighbours."""
