@@ -91,6 +91,9 @@ def _blocks(data: bytes, kind: Kind) -> Blocks:
             return web.webp_blocks(data)
         case Kind.TIFF | Kind.RAW if data.startswith(tiff.SIGNATURES):
             return tiff.blocks(data)
+        case _ if data.startswith(b"HEAP", 6):  # CRW has no place for XMP, so ExifTool appends it
+            _, start, rest = data.rpartition(b"<?xpacket begin")
+            return Blocks(exif=data, xmp=[start + rest] if start else [])
         case _:
             return Blocks(exif=data)
 

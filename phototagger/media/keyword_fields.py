@@ -11,13 +11,15 @@ from phototagger.media.xmp import Element, Packet, parse_xml
 
 SUBJECT = "dc:subject"
 REMOVED = "phototagger:removed"
+_WRITTEN = "phototagger:written"
+_HIERARCHY = "lr:hierarchicalSubject"
 _CATEGORIES = "acdsee:categories"
-_BAR_FIELDS = ("lr:hierarchicalSubject", "mediapro:CatalogSets", "expressionmedia:CatalogSets")
+_BAR_FIELDS = (_HIERARCHY, "mediapro:CatalogSets", "expressionmedia:CatalogSets")
 _SLASH_FIELDS = ("digiKam:TagsList", "MicrosoftPhoto:LastKeywordXMP")
 # Copies that a program makes for itself: kept current, but not read.
 _SLASH_COPIES = ("MicrosoftPhoto:LastKeywordIPTC",)
 _FLAT_COPIES = ("lr:weightedFlatSubject", "acdsee:keywords")
-_ALWAYS_WRITTEN = {SUBJECT: "Bag", "lr:hierarchicalSubject": "Bag", "digiKam:TagsList": "Seq"}
+_ALWAYS_WRITTEN = {SUBJECT: "Bag", _HIERARCHY: "Bag", "digiKam:TagsList": "Seq"}
 
 
 def read_keywords(
@@ -32,6 +34,8 @@ def read_keywords(
     # In these a slash may be part of a name, as in AC/DC, which only the fields above can tell.
     known = set(map(_slash_key, paths))
     paths += [_from_slashes(entry) for entry in entries(*_SLASH_FIELDS) if _slash_key(entry) not in known]
+    if deleted := _deleted_elsewhere(entries(_WRITTEN), entries(_HIERARCHY), entries(SUBJECT)):
+        paths = [path for path in paths if names.fold(names.tidy(path)) not in deleted]
 
     exact = distinct([*entries(SUBJECT), *windows])
     originals = {*exact, *(level for path in distinct(paths) for level in names.levels(path))}
@@ -68,10 +72,34 @@ def write_keywords(packet: Packet, wanted: Collection[str], removed: Collection[
 
     if _CATEGORIES in packet:
         _update_categories(packet, paths)
-    if gone := distinct(removed):
-        packet.edit_list(REMOVED, lambda _: None, sorted(gone))
-    else:
-        packet.discard(REMOVED)
+    _record(packet, REMOVED, distinct(removed))
+    # darktable cuts a keyword at its comma, which must not pass for a deletion.
+    _record(packet, _WRITTEN, [path for path in paths if "," not in path])
+
+
+def _deleted_elsewhere(written: list[str], hierarchy: list[str], subject: list[str]) -> set[str]:
+    """The folded paths that we wrote and that another program has since taken out.
+
+    Lightroom and darktable edit only their own two fields. Our copies in the others would bring these back.
+    """
+    if not written:
+        return set()
+    paths = distinct(hierarchy)
+    listed = set(map(names.fold, paths))
+    loose = set(map(names.fold, distinct(subject))) - folded_levels(paths)
+    gone = [
+        path
+        for path in map(names.fold, distinct(written))
+        if path not in listed and names.leaf(path) not in loose
+    ]
+    return {*gone, *map(_slash_key, gone)} - listed
+
+
+def _record(packet: Packet, field: str, paths: Collection[str]) -> None:
+    if not paths:
+        packet.discard(field)
+    elif set(packet.values(field)) != set(paths):
+        packet.edit_list(field, lambda _: None, sorted(paths))
 
 
 def _update(

@@ -108,7 +108,7 @@ class Packet:
     def edit_list(
         self, name: str, change: Callable[[str], str | None], add: Iterable[str], kind: str = "Bag"
     ) -> None:
-        """Pass each entry through `change`, where None drops it, then append. A new list is made as `kind`."""
+        """Pass each entry through `change`, where None drops it, then append. A new list is a `kind`."""
         add = list(add)
         if name not in self and not add:
             return
@@ -193,7 +193,8 @@ def _as_list(element: Element, kind: str) -> Element:
     if (container := _container(element)) is not None:
         return container
     single = _value(element)
-    element.clear(keep_tail=True)
+    del element[:]
+    element.attrib.clear()
     container = _append(element, _RDF + kind)
     if single.strip():
         _append(container, _RDF + "li").text = single

@@ -40,9 +40,10 @@ def test_heic_without_a_turn_of_its_own_follows_exif(thumbnail_of):
     assert shows_scene(thumbnail_of(data.replace(upright, turned)))
 
 
-def test_jpeg_xl_made_from_a_turned_jpeg(preview_of):
+def test_jpeg_xl_made_from_a_turned_jpeg_even_after_its_metadata_is_gone(preview_of):
     data = imagecodecs.jpegxl_encode_jpeg(jpeg(scene(orientation=6), exif=exif(Orientation=6)))
     preview = preview_of(data, "a.jxl")
+    assert preview_of(data.replace(b"brob", b"free"), "a.jxl") == preview
     assert (preview.width, preview.height) == (96, 64)
     assert shows_scene(open_thumbnail(preview.jpeg))
 

@@ -10,7 +10,10 @@ from datetime import datetime
 import imagecodecs
 import pytest
 
+from phototagger.media.containers.kind import Kind
+from phototagger.media.embedded import Embedded
 from phototagger.media.keywords import Keywords, combine
+from phototagger.media.xmp import Packet
 from tests.media import samples
 from tests.media.samples import encoded, exif, iptc, jpeg, scene, segment, xmp
 
@@ -103,6 +106,11 @@ def test_extended_xmp(metadata_of):
     pieces = [segment(0xE1, head + struct.pack(">I", at) + overflow[at : at + 500]) for at in (500, 0, 1000)]
     data = jpeg(xmp=xmp({"xmp:Label": guid.decode()}), segments=b"".join(pieces))
     assert metadata_of(data).keywords.flat == ("far",)
+
+
+def test_xmp_appended_to_a_canon_crw():
+    data = b"II\x1a\0\0\0HEAPCCDR" + bytes(99) + Packet(xmp({"dc:subject": ["a"]})).as_embedded() + b"CANON"
+    assert Embedded(data, Kind.RAW).metadata().keywords.flat == ("a",)
 
 
 def test_compressed_xmp_in_jpeg_xl(metadata_of):

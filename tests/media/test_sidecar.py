@@ -99,6 +99,27 @@ def test_a_new_spelling_takes_the_place_of_the_old(tmp_path):
     assert read_sidecar(path).keywords.paths == ("Birds|Tern", "sky")
 
 
+@pytest.mark.parametrize(
+    ("hierarchy", "subject", "expected"),
+    [
+        (["sky"], ["sky"], {"sky"}),
+        (["Sea|Tern", "AC/DC"], ["Tern", "AC/DC"], {"Sea|Tern", "AC/DC"}),
+        ([], ["Tern", "sky"], {"Birds|Tern", "sky"}),
+    ],
+    ids=["deleted", "moved", "by a program without hierarchies"],
+)
+def test_a_stale_field_does_not_undo_an_edit_in_lightroom_or_darktable(
+    tmp_path, hierarchy, subject, expected
+):
+    packet = write(path := tmp_path / "a.xmp", ["Birds|Tern", "AC/DC", "sky", "cut, by darktable"])
+    packet.edit_list("lr:hierarchicalSubject", lambda _: None, hierarchy)
+    packet.edit_list("dc:subject", lambda _: None, subject)
+    packet.edit_list("digiKam:TagsList", str, ["from Immich"])
+    path.write_bytes(packet.as_sidecar())
+    found = combine([read_sidecar(path).keywords]).values()
+    assert set(found) == expected | {"from Immich", "cut, by darktable"}
+
+
 def test_all_other_lines_stay(saved):
     extra = "   <!-- a note -->\n   <crs:Mask><![CDATA[<kept>]]></crs:Mask>\n"
     body = xmp({"xmp:Rating": "3"}, extra=extra, attributes=' crs:Exposure="+0.50"')

@@ -20,7 +20,7 @@ def blocks(data: bytes, kind: Kind) -> Blocks:
             import pillow_heif
 
             info = pillow_heif.open_heif(BytesIO(data)).info
-    except (OSError, ValueError, SyntaxError, RuntimeError, EOFError, Image.DecompressionBombError):
+    except Exception:  # a codec may raise anything over a damaged file
         return Blocks(exif=data, damaged="Its header is damaged, or the file is cut short.")
     return Blocks(
         exif=(info.get("exif") or b"").removeprefix(b"Exif\0\0"),

@@ -20,9 +20,8 @@ def blocks(data: bytes) -> Blocks:
             import imagecodecs
 
             try:
-                found.setdefault(
-                    bytes(body[:4]), imagecodecs.brotli_decode(bytes(body[4:]), out=_MAX_BOX_BYTES)
-                )
+                content = imagecodecs.brotli_decode(bytes(body[4:]), out=_MAX_BOX_BYTES)
+                found.setdefault(bytes(body[:4]), bytes(content))
             except RuntimeError:
                 damaged = "A block of its metadata is damaged."
     exif = found.get(b"Exif", b"")

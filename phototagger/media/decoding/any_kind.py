@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from phototagger.errors import UnreadableFile
 from phototagger.media.containers.kind import Kind
@@ -24,12 +24,11 @@ def codec_failures() -> Iterator[None]:
         raise too_large() from error
     except MemoryError as error:
         raise UnreadableFile("There isn't enough memory to decode it.") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UnreadableFile("Its header is damaged.") from error
     except Exception as error:
-        raise UnreadableFile(
-            f"Its pixels are damaged or cut short: {str(error).strip().rstrip('.')}."
-        ) from error
+        detail = str(error).partition(". ")[0].strip(". \n")
+        raise UnreadableFile(f"Its pixels are damaged or cut short: {detail}.") from error
 
 
 def decode(data: bytes, kind: Kind, embedded: Embedded, side: int | None) -> Picture:
@@ -51,7 +50,7 @@ def decode(data: bytes, kind: Kind, embedded: Embedded, side: int | None) -> Pic
         case Kind.JXL:
             from phototagger.media.decoding import jxl
 
-            return jxl.decode(data, embedded.orientation)
+            return jxl.decode(data)
         case Kind.TIFF:
             from phototagger.media.decoding import tiff
 

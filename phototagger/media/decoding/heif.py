@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from io import BytesIO
+from typing import cast
 
 import pillow_heif
 from PIL import Image
@@ -20,11 +21,13 @@ def decode(data: bytes, side: int | None, orientation: int) -> Picture:
     if b"irot" in header or b"imir" in header:  # libheif makes these turns, which EXIF only repeats
         orientation = 1
     image = (side and _thumbnail(main, side)) or _load(main)
-    return Picture(image, main.size, orientation, main.info.get("icc_profile") or nclx_profile(header))
+    profile = cast("bytes | None", main.info.get("icc_profile"))
+    return Picture(image, main.size, orientation, profile or nclx_profile(header))
 
 
 def _thumbnail(main: HeifImage, side: int) -> Image.Image | None:
-    for _, index in sorted((box, index) for index, box in enumerate(main.info["thumbnails"])):
+    sizes = cast("list[int]", main.info["thumbnails"])
+    for index in sorted(range(len(sizes)), key=sizes.__getitem__):
         with suppress(ValueError, SyntaxError, RuntimeError, EOFError):
             small = main.get_thumbnail(index)
             if min(small.size) >= side and small.mode == main.mode and same_shape(small.size, main.size):

@@ -10,20 +10,20 @@ from phototagger.media.decoding.picture import Picture, Size, check_size
 _RATIOS = ((1, 1), (12, 10), (4, 3), (3, 2), (16, 9), (5, 4), (2, 1))
 
 
-def decode(data: bytes, orientation: int) -> Picture:
-    check_size(_declared_size(data))  # the plugin decodes as it opens
-    image = JXLImageFile(BytesIO(data))
-    image.load()
-    # libjxl turns the picture itself, unless it gives back the JPEG that the file was made from.
-    return Picture(image, image.size, orientation if image.jpeg else 1, image.info.get("icc_profile"))
-
-
-def _declared_size(data: bytes) -> Size:
-    """The SizeHeader of ISO 18181-1, which follows the two bytes of the signature."""
-    stream = memoryview(data)
+def decode(data: bytes) -> Picture:
+    """From the bare pixels: given the whole file, the plugin would rebuild the JPEG that it was made from,
+    which fails once any program has edited the metadata."""
     if not data.startswith(b"\xff\x0a"):
         parts = (body[4 * (name == b"jxlp") :] for name, body in boxes(data) if name in (b"jxlc", b"jxlp"))
-        stream = memoryview(b"".join(part[:16] for part in parts))
+        data = b"".join(parts)
+    check_size(_declared_size(data))  # the plugin decodes as it opens
+    image = JXLImageFile(BytesIO(data))
+    image.load()  # upright already
+    return Picture(image, image.size, profile=image.info.get("icc_profile"))
+
+
+def _declared_size(stream: bytes) -> Size:
+    """The SizeHeader of ISO 18181-1, which follows the two bytes of the signature."""
     bits = int.from_bytes(stream[2:16], "little")
 
     def take(count: int) -> int:

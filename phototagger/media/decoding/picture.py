@@ -1,5 +1,6 @@
 """Pixels as a codec gives them, with what it takes to show them right."""
 
+import warnings
 from dataclasses import dataclass
 
 from PIL import Image
@@ -8,6 +9,7 @@ from phototagger.errors import UnreadableFile
 
 MAX_PIXELS = 500_000_000
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow's own limit is below what phones make
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # remarks on odd tags help no user
 
 Size = tuple[int, int]
 
