@@ -13,10 +13,14 @@ MACHINE_ROOTS = frozenset({"auto", "st"})  # digiKam's and STAG's
 _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
 
+def printable(text: str) -> str:
+    """In NFC, without control characters or spaces around it."""
+    return unicodedata.normalize("NFC", _NOT_XML.sub(" ", text)).strip()
+
+
 def tidy(text: str) -> str:
     """The path in NFC, without control characters, empty levels or spaces around levels. May be empty."""
-    parts = unicodedata.normalize("NFC", _NOT_XML.sub(" ", text)).split(SEPARATOR)
-    return SEPARATOR.join(filter(None, map(str.strip, parts)))
+    return SEPARATOR.join(filter(None, map(str.strip, printable(text).split(SEPARATOR))))
 
 
 def checked(text: str) -> str:

@@ -1,0 +1,1 @@
+"""The query language: text to terms (`terms`), and terms to SQL (`filters`)."""
