@@ -1,0 +1,1 @@
+"""Keeps the catalogue and the photo folders in step, in both directions."""
