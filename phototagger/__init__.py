@@ -1,0 +1,45 @@
+"""Learns a photographer's own keywords and suggests them. Start with `Library.open`."""
+
+import logging
+
+from phototagger.catalog.query.terms import quote
+from phototagger.errors import (
+    BadInput,
+    Cancelled,
+    DamagedLibrary,
+    NewerLibrary,
+    NotFound,
+    PhototaggerError,
+    StorageError,
+    Unavailable,
+    UnreadableFile,
+)
+from phototagger.learning.report_card import Evaluation
+from phototagger.library import Batch, Library, PhotoList, SharedSuggestion, make_sample
+from phototagger.settings import Settings
+from phototagger.values import (
+    Changes,
+    FileEdit,
+    Folder,
+    IndexReport,
+    Keyword,
+    Match,
+    Photo,
+    Problem,
+    Progress,
+    Removal,
+    SavedSearch,
+    Status,
+    Suggestion,
+    WriteReport,
+)
+
+__all__ = [
+    "BadInput", "Batch", "Cancelled", "Changes", "DamagedLibrary", "Evaluation", "FileEdit", "Folder",
+    "IndexReport", "Keyword", "Library", "Match", "NewerLibrary", "NotFound", "Photo", "PhotoList",
+    "PhototaggerError", "Problem", "Progress", "Removal", "SavedSearch", "Settings", "SharedSuggestion",
+    "Status", "StorageError", "Suggestion", "Unavailable", "UnreadableFile", "WriteReport", "make_sample",
+    "quote",
+]  # fmt: skip
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())

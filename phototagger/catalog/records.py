@@ -138,8 +138,14 @@ def save(
         "sort_name": re.sub(r"\d+", lambda digits: digits[0].zfill(8), folders.searchable(shown.name)),
         "sort_time": shown.stamp.modified / 1e9 if taken is None else taken,
         **picture._asdict(),
-        "taken": taken, "rating": details.rating, "camera": details.camera, "lens": details.lens,
-        "latitude": latitude, "longitude": longitude, "online": 1, "forgotten": 0,
+        "taken": taken,
+        "rating": details.rating,
+        "camera": details.camera,
+        "lens": details.lens,
+        "latitude": latitude,
+        "longitude": longitude,
+        "online": 1,
+        "forgotten": 0,
     }
     columns, marks = ", ".join(row), ", ".join("?" * len(row))
     if photo is None:

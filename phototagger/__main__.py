@@ -1,0 +1,3 @@
+from phototagger.cli import main
+
+main()

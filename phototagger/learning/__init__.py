@@ -1,0 +1,1 @@
+"""Feature matrices, training snapshots, stored models, ranking and evaluation."""
