@@ -1,0 +1,1 @@
+"""SigLIP 2 on ONNX Runtime: photos and text in one space."""
