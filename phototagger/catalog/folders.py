@@ -38,7 +38,7 @@ def find(session: Session, folder: str | Path) -> int | None:
 def ensure(session: Session, folder: Path) -> int:
     if found := find(session, folder):
         return found
-    search = searchable(f"/{folder.as_posix().strip('/')}/")
+    search = _search_text(folder)
     return (
         session.run("INSERT INTO folders VALUES (NULL, ?, ?, NULL)", os.fsencode(folder), search).lastrowid
         or 0
@@ -55,8 +55,16 @@ def named(session: Session, text: str) -> list[int]:
     if os.path.isabs(text := os.path.expanduser(text)) and (found := within(session, Path(text).resolve())):
         return list(found.values())
     part = searchable(text.replace(os.sep, "/").strip("/"))
-    source = "folders WHERE instr(search, ?)"
-    return session.columns(["id"], source, f"/{part}/")[0] or session.columns(["id"], source, part)[0]
+    tops = [_search_text(root) for root in roots(session)]
+    ids, paths = session.columns(["id", "search"], "folders WHERE instr(search, ?)", part)
+
+    def matching(needle: str) -> list[int]:
+        """What lies above a root doesn't count alone, or folder:home would match everything in /home."""
+        above = (max((t.rfind("/", 0, -1) for t in tops if path.startswith(t)), default=0) for path in paths)
+        ends = (path.rfind(needle) + len(needle) if needle in path else 0 for path in paths)
+        return [folder for folder, start, end in zip(ids, above, ends, strict=True) if end > start + 1]
+
+    return matching(f"/{part}/") or matching(part)
 
 
 def signatures(session: Session, folder: Path) -> dict[Path, bytes | None]:
@@ -177,3 +185,7 @@ def _known(session: Session, folder: Path) -> dict[Path, int]:
 def _root_id(session: Session, folder: Path) -> int:
     session.run("INSERT OR IGNORE INTO roots (path) VALUES (?)", os.fsencode(folder))
     return int(session.value("SELECT id FROM roots WHERE path = ?", os.fsencode(folder)))
+
+
+def _search_text(folder: Path) -> str:
+    return searchable(f"/{folder.as_posix().strip('/')}/")

@@ -66,7 +66,7 @@ class Program(click.Group):
 @click.version_option(package_name="phototagger", message="phototagger %(version)s")
 @click.pass_context
 def program(
-    ctx: click.Context, directory: Path | None, features: str | None, **back_ends: str | None
+    ctx: click.Context, /, directory: Path | None, features: str | None, **back_ends: str | None
 ) -> None:
     """Learn your keywords and suggest them. With no command, or just a folder, open the window."""
     _start_log(ctx)

@@ -75,7 +75,7 @@ class Intake:
             records.dissolve(session, other.id)
         if old or merged.held:
             lost = filed.take_in(session, photo, merged.held, merged.added, merged.removed)
-            levels = {level for key in merged.held for level in names.levels(key)}
+            levels = {level for key in merged.held for level in names.levels(key)} - merged.held.keys()
             gone = [tag for key, tag in lost.items() if key not in levels]  # the rest moved into the tree
             filed.note_removals(session, photo, gone)
             self.report.removals += len(gone)

@@ -37,7 +37,7 @@ def thumbnails(parts: Parts, ids: Ints, pixels: Ints) -> "list[Image | None]":
     stored = parts.thumbnails.get(pixels)
     found = (
         stored.get(key) or (key and _remade(parts, photo))
-        for photo, key in zip(ids, pixels.tolist(), strict=True)
+        for photo, key in zip(ids.tolist(), pixels.tolist(), strict=True)
     )
     return [open_thumbnail(jpeg) if jpeg else None for jpeg in found]
 
@@ -54,7 +54,7 @@ def mend_store(parts: Parts, task: Task) -> None:
     stored, photos = parts.thumbnails.stored(), parts.mirror.current().photos
     parts.thumbnails.discard(np.setdiff1d(stored, photos.pixels))
     lost = np.flatnonzero(photos.alive & (photos.pixels != 0) & ~np.isin(photos.pixels, stored))
-    with closing(in_threads(lambda photo: _remade(parts, photo), lost)) as results:
+    with closing(in_threads(lambda photo: _remade(parts, photo), lost.tolist())) as results:
         for done, _ in enumerate(results, 1):
             task.report("Making thumbnails again", done, len(lost))
 

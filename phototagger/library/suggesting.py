@@ -129,7 +129,6 @@ class Suggesting(Face):
     ) -> Batch:
         """Every suggestion at or above a confidence, for some photos or a filter."""
         view, found = self._confident(paths, query, min_confidence, Task(progress, cancel))
-        found = _without_implied(view, found)
         found = found.take(np.argsort(found.tags, kind="stable"))
         runs = np.split(np.arange(len(found.tags)), np.flatnonzero(np.diff(found.tags)) + 1)
         shared = [
@@ -154,7 +153,8 @@ class Suggesting(Face):
         if paths is not None:
             chosen = mask(view, self._parts.ids(paths))
             allowed = chosen if allowed is None else allowed & chosen
-        return view, self._parts.engines().suggestions.confident(view, min_confidence, allowed, task)
+        found = self._parts.engines().suggestions.confident(view, min_confidence, allowed, task)
+        return view, _without_implied(view, found)
 
     def _in_view(self, paths: PhotoRefs) -> tuple[Ints, View]:
         ids = self._parts.ids(paths)

@@ -12,12 +12,12 @@ MAX_TERMS = 100
 
 _TERM = re.compile(
     rf"""(?P<negated>-(?=\S))?
-         (?:(?P<field>{"|".join(FIELDS)}):\s*)?
+         (?:(?P<field>(?a:{"|".join(FIELDS)})):\s*)?
          (?: "(?P<quoted>(?:[^"]|"")*)"?
            | [“„](?P<curly>[^“”]*)[“”]?
            | (?P<bare>\S+)
            | (?<=[:\s])$ )""",
-    re.VERBOSE | re.IGNORECASE | re.ASCII,
+    re.VERBOSE | re.IGNORECASE,
 )
 
 
