@@ -26,7 +26,12 @@ class Embedding:
 
     @classmethod
     def of_library(
-        cls, model: SimilarityModel, view: View, versions: Mapping[str, str], embed: Embed, tick: Tick
+        cls,
+        model: SimilarityModel,
+        view: View,
+        versions: Mapping[str, str],
+        embed: Embed | None = None,
+        tick: Tick = no_tick,
     ) -> Self:
         count = int(np.count_nonzero(_marks(view, versions)))
         return cls(model, versions, count).updated(view, embed, tick)
@@ -51,27 +56,27 @@ class Embedding:
         known = self.marks[: len(marks)]
         return np.flatnonzero((marks != np.pad(known, (0, len(marks) - len(known)))) & (marks != 0))
 
-    def updated(self, view: View, embed: Embed, tick: Tick = no_tick) -> Self:
-        """With exactly the view's rows."""
+    def updated(self, view: View, embed: Embed | None = None, tick: Tick = no_tick) -> Self:
+        """With exactly the view's rows. `embed` stands in for the model's own."""
         marks = _marks(view, self.versions)
         if np.array_equal(marks, self.marks):
             return self
         stale, kept = self.stale(view), self.rows[: len(marks)]
         rows = np.pad(kept, [(0, len(marks) - len(kept)), (0, 0)])
         for part in slices(len(stale), tick=tick):
-            made = embed(view.photos.take(stale[part]))
+            made = (embed or self.model.embed)(view.photos.take(stale[part]))
             if not rows.shape[1]:
                 rows = np.zeros((len(marks), made.shape[1]), np.float32)
             rows[stale[part]] = made
         return replace(self, rows=rows, marks=marks)
 
-    def of(self, photos: Photos, embed: Embed) -> Floats:
+    def of(self, photos: Photos, embed: Embed | None = None) -> Floats:
         """The rows of those photos that have features, be they in the library or from outside."""
         inside = photos.ids[photos.ids >= 0]
-        rows = self.rows[inside[self.marks[inside] != 0]]
+        rows: Floats = self.rows[inside[self.marks[inside] != 0]]
         readable = [block.present for name, block in photos.blocks.items() if name in self.versions]
         if len(outside := np.flatnonzero((photos.ids < 0) & np.any(readable, axis=0))):
-            return np.concatenate([rows, embed(photos.take(outside))])
+            return np.concatenate([rows, (embed or self.model.embed)(photos.take(outside))])
         return rows
 
     def arrays(self) -> Arrays:

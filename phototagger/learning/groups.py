@@ -51,7 +51,8 @@ def duplicates(view: View, prints: Embedding, allowed: Bools | None, task: Task)
     def copies(first: int, rest: Ints) -> Bools:
         # An export keeps its capture time, which the next frame of a burst doesn't.
         later = np.abs(columns.time[rest] - columns.time[first]) >= 1
-        return prints.rows[rest] @ prints.rows[first] >= np.where(later, SAME_THOUGH_LATER, SAME_PICTURE)
+        least: Floats = np.where(later, SAME_THOUGH_LATER, SAME_PICTURE)
+        return prints.rows[rest] @ prints.rows[first] >= least
 
     tick = task.tick("Looking for duplicates")
     for chain in _chains(close_pairs(prints.rows, originals[prints.present[originals]], SAME_PICTURE, tick)):

@@ -65,7 +65,7 @@ class Likeness:
             return Ranked(np.zeros(0, np.intp), np.zeros(0, np.float32))
         scores, present = scored
         prints = self.fingerprints(view)
-        twins = near_identical(prints, *(prints.of(photos, prints.model.embed) for photos in (like, unlike)))
+        twins = near_identical(prints, prints.of(like), prints.of(unlike))
         twins = twins if allowed is None else twins[allowed[twins]]
         present[twins] = False
         photos = np.concatenate([twins, best(scores, top, present, allowed).photos])
@@ -79,7 +79,7 @@ class Likeness:
         for aspect in sorted(self._plain, key=lambda aspect: aspect != by):
             if blocks := [name for name in view.usable if view.blocks[name].aspect == aspect]:
                 plain = self._plain[aspect].current(view, blocks)
-                liked, unliked = (plain.of(photos, plain.model.embed) for photos in (like, unlike))
+                liked, unliked = plain.of(like), plain.of(unlike)
                 if len(liked):
                     return plain.model.score(plain.rows, liked, unliked), plain.present
         return None

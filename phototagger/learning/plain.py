@@ -23,11 +23,11 @@ class PlainRows:
         versions = {name: view.versions[name] for name in blocks}
         embedding = self._embedding or self._load()
         if embedding and embedding.suits(view, versions):
-            fresh = embedding.updated(view, embedding.model.embed, tick)
+            fresh = embedding.updated(view, tick=tick)
             unsaved = 0 if fresh is embedding else len(embedding.stale(view))
         else:
             model = self._fit({name: view.blocks[name] for name in blocks}, len(view.state.photos.alive))
-            fresh = Embedding.of_library(model, view, versions, model.embed, tick)
+            fresh = Embedding.of_library(model, view, versions, tick=tick)
             unsaved = WORTH_SAVING
         self._embedding = fresh
         self._unsaved += unsaved

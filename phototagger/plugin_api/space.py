@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -33,7 +34,7 @@ def sample(chosen: Bools, limit: int = SAMPLE, seed: int = 0) -> Ints:
 
 def covered(blocks: Mapping[str, Block], count: int) -> Bools:
     """Which of the `count` photos have at least one of the blocks."""
-    return np.logical_or.reduce([np.zeros(count, bool), *(block.present for block in blocks.values())])
+    return reduce(np.logical_or, (block.present for block in blocks.values()), np.zeros(count, bool))
 
 
 def unit(rows: Floats) -> Floats:

@@ -42,25 +42,26 @@ class Registry:
 
     def parameters(self, kind: str, name: str) -> list[Parameter]:
         factory = self._factory(kind, name)
-        with self._isolated(kind, name):
+        with self.isolated(kind, name):
             return describe(factory)
 
     def create(self, kind: str, name: str, parameters: Mapping[str, Any] | None = None) -> Any:
         """An `Extractor`, `Similarity` or `Suggester`, as `kind` says."""
         values = validated(name, self.parameters(kind, name), parameters or {})
         factory = self._factory(kind, name)
-        with self._isolated(kind, name):
+        with self.isolated(kind, name):
             return factory(**values)
 
     @contextmanager
     def guard(self, kind: str, name: str) -> Iterator[None]:
-        """Turn whatever plugin code raises into `Unavailable`, and remember it until a later call succeeds."""
-        with self._isolated(kind, name):
+        """Turn whatever plugin code raises into `Unavailable`, and keep it until a later call succeeds."""
+        with self.isolated(kind, name):
             yield
         self._failed.pop((kind, name), None)
 
     @contextmanager
-    def _isolated(self, kind: str, name: str) -> Iterator[None]:
+    def isolated(self, kind: str, name: str) -> Iterator[None]:
+        """`guard`, for calls too slight for their success to mean that the plugin works again."""
         try:
             yield
         except PhototaggerError:  # the host's own, such as Cancelled from a tick
@@ -77,7 +78,7 @@ class Registry:
             names = ", ".join(provided.name for provided in self.provided(kind)) or "none"
             hint = " Some plugins can't be used: see `phototagger plugins`." if self._discovered[1] else ""
             raise Unavailable(f"There is no {kind} plugin “{name}”. There are: {names}.{hint}")
-        with self._isolated(kind, name):
+        with self.isolated(kind, name):
             if offer.plugin.dropped_in:
                 _make_importable(offer.plugin)
             factory = pkgutil.resolve_name(offer.factory)

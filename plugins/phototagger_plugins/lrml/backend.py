@@ -58,7 +58,7 @@ class Lrml(Similarity):
         photos = snapshot.photos
         present = covered(photos.blocks, len(photos))
         tagged = present & (np.diff(photos.tags.indptr) > 0)
-        trust = _trust(np.count_nonzero(tagged), np.bincount(photos.tags.indices))
+        trust = _trust(int(tagged.sum()), np.bincount(photos.tags.indices))
         space = Space.fit(photos.blocks, self._weights(photos, trust), snapshot.seed)
         typical = photos.take(sample(present, seed=snapshot.seed))
         rows = space.rows(typical.blocks, len(typical))

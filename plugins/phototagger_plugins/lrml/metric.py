@@ -73,7 +73,7 @@ def proximal_values(values: Floats, step: float, closeness: float, sparsity: flo
     The paper's shrinkage would make some of them zero, where LogDet has no value.
     """
     shifted = values - step * (closeness + sparsity)
-    larger = (np.sqrt(shifted**2 + 4 * step * closeness) + np.abs(shifted)) / 2
+    larger: Floats = (np.sqrt(shifted**2 + 4 * step * closeness) + np.abs(shifted)) / 2
     return np.where(shifted >= 0, larger, step * closeness / larger)  # the second form doesn't cancel
 
 
