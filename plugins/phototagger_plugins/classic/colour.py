@@ -23,7 +23,7 @@ def convert(rgb: NDArray[np.uint8]) -> tuple[Floats, Ints, Ints]:
 
 
 def histogram(lab_bins: Ints) -> Floats:
-    """The root of the share of the pixels in each of 4 x 4 x 4 Lab bins, so that a sky doesn't drown a bird."""
+    """The share of the pixels in each of 4 x 4 x 4 Lab bins; rooted, so that a sky doesn't drown a bird."""
     return np.sqrt(np.bincount(lab_bins.ravel(), minlength=LAB_BINS) / lab_bins.size)
 
 

@@ -14,8 +14,8 @@ from PIL import Image
 from sentencepiece import SentencePieceProcessor
 
 from phototagger.plugin_api import Floats
-from phototagger_plugins.siglip2.runtime import open_session
-from phototagger_plugins.siglip2.store import IMAGE_GRAPH, TEXT_GRAPH, TOKENIZER, TOKENS, Model
+from phototagger_plugins.siglip2.runtime import open_session, overflows
+from phototagger_plugins.siglip2.store import IMAGE_GRAPH, PROBE, TEXT_GRAPH, TOKENIZER, TOKENS, Model
 
 PROMPT = "this is a photo of {}."
 BATCH = 4  # enough to share the reading of the weights; more falls out of the CPU's cache
@@ -29,7 +29,8 @@ class Encoder(ABC, Generic[Item]):
     _latest: ClassVar[Any] = None
 
     def __init__(self, model: Model) -> None:
-        self._model, self._session = model, open_session(model.checked(self.graph))
+        wide = overflows(model.checked(PROBE))  # asked each time: a data folder can move to another computer
+        self._model, self._session = model, open_session(model.checked(self.graph), wide=wide)
         (self._input,), (self._output,) = self._session.get_inputs(), self._session.get_outputs()
 
     @classmethod

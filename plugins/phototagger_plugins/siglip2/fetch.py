@@ -80,7 +80,7 @@ def _download(url: str, path: Path, size: int, tick: Tick) -> None:
 
 
 def _await(call: Callable[[], Result], idle: Callable[[], None]) -> Result:
-    """Wait for the network on another thread, so that a silent server holds up neither a cancel nor an exit."""
+    """Wait on another thread, so that a silent server holds up neither a cancel nor an exit."""
     future: Future[Result] = Future()
 
     def work() -> None:

@@ -48,7 +48,7 @@ class Graph:
         return bytes(onnx.helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
 
     def attend(self, layer: Layer, asking: str, tokens: str, bias: str | None = None) -> tuple[str, str]:
-        """The tokens `asking` updated from all `tokens`, and the attention as (batch, heads, asking, tokens)."""
+        """`asking` updated from all `tokens`, and the attention as (batch, heads, asking, tokens)."""
         width = layer.width
         normed = self.norm(tokens, width)
         query = self._by_head(
@@ -84,9 +84,12 @@ class Graph:
     def exact(self, x: str, linear: Linear) -> str:
         return self.op("Add", self.op("MatMul", x, linear.weight), linear.bias)
 
-    # The int8 graph treats each of these four in its own way.
+    # The int8 graph treats each of these in its own way.
     def norm(self, x: str, width: int) -> str:
         return self.divide_by_rms(x, width)
+
+    def project_bytes(self, x: str, linear: Linear) -> str:
+        return self.exact(self.op("Cast", x, to=onnx.TensorProto.FLOAT), linear)
 
     def project(self, normed: str, linear: Linear) -> str:
         return self.exact(normed, linear)

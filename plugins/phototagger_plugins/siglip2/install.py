@@ -25,7 +25,7 @@ def install(folder: Path, source: Path | None, tick: Tick) -> None:
         raise PluginError("The model is already being downloaded. Wait for that to finish.") from error
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            cause = f"The disk that holds {folder} is full. The model needs 2 GB while it installs: free some space"
+            cause = f"The disk that holds {folder} is full. Make room for 2 GB"
         else:
             cause = f"The model could not be installed ({error}). Put that right"
         raise PluginError(f"{cause}, then run {COMMAND} again.") from error
@@ -60,6 +60,6 @@ def _gather(source: Path | None, downloads: Path, tick: Tick) -> None:
         elif not matches(original, source, part):
             state = "is damaged or from another model" if (source / original.name).exists() else "is missing"
             raise PluginError(
-                f"{source / original.name} {state}. Get it from https://huggingface.co/{REPOSITORY}/tree/{REVISION}, "
-                f"or run {COMMAND} without a folder."
+                f"{source / original.name} {state}. Run {COMMAND} without a folder, or get the file from "
+                f"https://huggingface.co/{REPOSITORY}/tree/{REVISION}"
             )

@@ -27,6 +27,11 @@ class Int8Graph(Graph):
     def norm(self, x: str, width: int) -> str:
         return self.op("QuantizeLinear", self.divide_by_rms(x, width), NORMED_STEP, np.uint8(MIDDLE))
 
+    def project_bytes(self, x: str, linear: Linear) -> str:
+        # Counted from mid-grey, the weights' rounding errors have less to multiply.
+        product = self._multiply(x, np.float32(1), MIDDLE, linear.weight)
+        return self.op("Add", product, linear.bias + MIDDLE * linear.weight.sum(axis=0))
+
     def project(self, normed: str, linear: Linear) -> str:
         return self._multiply(normed, NORMED_STEP, MIDDLE, linear.weight, linear.bias)
 
@@ -51,3 +56,10 @@ class Int8Graph(Graph):
         levels, steps = quantise(weight)
         zeros = np.uint8(zero), np.int8(0)
         return self.op("MatMulIntegerToFloat", x, levels, step, steps, *zeros, bias, domain=RUNTIME)
+
+
+def overflow_probe() -> bytes:
+    """A graph that averages bytes with the largest weights there are."""
+    graph, size = Int8Graph(), 64
+    mean = Linear(np.full((size, size), 1 / size, np.float32), np.zeros(size, np.float32))
+    return graph.finish(graph.project_bytes(graph.input("bytes", np.uint8, size, size), mean))

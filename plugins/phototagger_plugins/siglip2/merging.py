@@ -11,11 +11,12 @@ from phototagger_plugins.siglip2.graph import Graph
 SIZE_POWER = 0.6  # a token that stands for n patches draws n ** 0.6 times the attention; n itself overshoots
 
 
-def merge(graph: Graph, tokens: str, sizes: str, attention: str, count: int, keep: int) -> tuple[str, str]:
-    """Reduce `count` tokens to `keep`. `sizes`, (batch, 1, tokens), counts the patches that each stands for."""
+def merge(graph: Graph, tokens: str, sizes: str, attention: str, heads: int, keep: int) -> tuple[str, str]:
+    """Reduce the tokens to `keep`. `sizes`, (batch, 1, tokens), counts the patches in each."""
     op = graph.op
-    received = op("MatMul", graph.reshape(sizes, 0, 1, 1, -1), attention)
-    weights = op("Add", op("ReduceSum", received, np.array([1]), keepdims=0), np.float32(1e-6))
+    received = graph.reshape(op("MatMul", graph.reshape(sizes, 0, 1, 1, -1), attention), 0, 0, -1)
+    # Summed over the heads by a product: ReduceSum rounds differently for a batch of one.
+    weights = op("Add", op("MatMul", np.ones((1, heads), np.float32), received), np.float32(1e-6))
     directions = graph.unit(tokens)
     likeness = graph.dot_rows(directions, directions)
 

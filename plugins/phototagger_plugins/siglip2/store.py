@@ -16,8 +16,8 @@ RECIPE = 1
 
 COMMAND = "`phototagger model download`"
 CHECKPOINT, TOKENIZER = "model.safetensors", "tokenizer.model"
-IMAGE_GRAPH, TEXT_GRAPH, TOKENS = "image.onnx", "text.onnx", "tokens.npy"
-BUILT = (IMAGE_GRAPH, TEXT_GRAPH, TOKENS, TOKENIZER)
+IMAGE_GRAPH, TEXT_GRAPH, PROBE, TOKENS = "image.onnx", "text.onnx", "probe.onnx", "tokens.npy"
+BUILT = (IMAGE_GRAPH, TEXT_GRAPH, PROBE, TOKENS, TOKENIZER)
 MANIFEST = "manifest.json"
 CHUNK = 1 << 20
 

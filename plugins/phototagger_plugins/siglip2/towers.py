@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 import numpy as np
-import onnx
 
 from phototagger.plugin_api import Tick
 from phototagger_plugins.siglip2 import merging
 from phototagger_plugins.siglip2.graph import EPSILON, Graph
 from phototagger_plugins.siglip2.weights import HEAD_WIDTH, Linear, Tower
 
-TOKENS_AFTER_LAYER = {3: 140, 4: 112, 5: 96, 6: 80, 7: 72, 8: 64}
+TOKENS_AFTER_LAYER = {3: 150, 4: 120, 5: 96, 6: 80, 7: 64}
+"""Of 196. Merging any earlier costs much more accuracy for the time that it saves."""
 
 
 def image_graph(
@@ -26,7 +26,7 @@ def image_graph(
     for number, layer in enumerate(tower.layers(tick)):
         tokens, attention = graph.attend(layer, tokens, tokens, bias)
         if keep := schedule.get(number):
-            tokens, sizes = merging.merge(graph, tokens, sizes, attention, count, keep)
+            tokens, sizes = merging.merge(graph, tokens, sizes, attention, tower.heads, keep)
             bias = merging.attention_bias(graph, sizes)
         tokens = graph.feed_forward(tokens, layer)
     return graph.finish(graph.unit(_pool(graph, tower, tokens, bias)), "batch", tower.width)
@@ -53,11 +53,13 @@ def _embed_patches(graph: Graph, tower: Tower) -> str:
     grid = graph.op(
         "Transpose", graph.reshape(pixels, 0, across, patch, across, patch * 3), perm=[0, 1, 3, 2, 4]
     )
-    patches = graph.op("Cast", graph.reshape(grid, 0, across**2, -1), to=onnx.TensorProto.FLOAT)
+    patches = graph.reshape(grid, 0, across**2, -1)
     weight = kernel.transpose(2, 3, 1, 0).reshape(-1, tower.width)
     bias = tower.tensor("embeddings.patch_embedding.bias") + tower.positions
     # Bytes stand for -1 to 1.
-    return graph.exact(patches, Linear(weight / 127.5, bias - weight.sum(axis=0)).then(tower.rotation))
+    return graph.project_bytes(
+        patches, Linear(weight / 127.5, bias - weight.sum(axis=0)).then(tower.rotation)
+    )
 
 
 def _pool(graph: Graph, tower: Tower, tokens: str, bias: str | None) -> str:
