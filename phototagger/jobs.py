@@ -4,8 +4,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
-from threading import Event
+from threading import Event, Lock
 from typing import TypeVar
 
 from phototagger.errors import Cancelled
@@ -39,6 +40,29 @@ class Task:
     def tick(self, stage: str, start: float = 0.0, end: float = 1.0) -> Tick:
         """A plugin's view of this task, for work that fills the stage from `start` to `end`."""
         return lambda share: self.report(stage, round(TICKS * (start + share * (end - start))), TICKS)
+
+
+class _SparingBlas:
+    """During background work, BLAS gets half the cores: its threads spin, so on busy cores more is slower."""
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limits = Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        from threadpoolctl import threadpool_limits
+
+        with self._lock:
+            self._users += 1
+            self._limits.enter_context(threadpool_limits(max(1, CORES // 2), "blas"))  # also any newly loaded
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limits.close()
+
+
+sparing_blas = _SparingBlas()
 
 
 def in_threads(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from phototagger.catalog import filed, folders, tag_edits
 from phototagger.errors import BadInput, NotFound, Unavailable
 from phototagger.indexing.walk import is_junk_folder
-from phototagger.jobs import OnProgress, Task
+from phototagger.jobs import OnProgress, Task, sparing_blas
 from phototagger.learning import extraction
 from phototagger.library import pictures
 from phototagger.library.parts import Face, PathLike, PhotoRefs
@@ -65,7 +65,8 @@ class Files(Face):
 
     def analyse(self, progress: OnProgress | None = None, cancel: Event | None = None) -> list[Problem]:
         """Extract the features that are missing, from the thumbnails. Returns the extractors' failures."""
-        return self._extract(Task(progress, cancel), slow_too=True)
+        with sparing_blas:
+            return self._extract(Task(progress, cancel), slow_too=True)
 
     def focus(self, paths: PhotoRefs) -> None:
         """Have these photos, and then their folders, analysed first."""
@@ -131,9 +132,10 @@ class Files(Face):
                 self._extract(Task(cancel=task.cancel), slow_too=False)
                 due = time.monotonic() + QUICK_FEATURES_EVERY
 
-        report = Scan(self._parts.database, self._parts.thumbnails, task).run(tops, keep_up)
-        pictures.mend_store(self._parts, task)
-        report.problems += self._extract(task, slow_too=False)
+        with sparing_blas:
+            report = Scan(self._parts.database, self._parts.thumbnails, task).run(tops, keep_up)
+            pictures.mend_store(self._parts, task)
+            report.problems += self._extract(task, slow_too=False)
         self._parts.auto_writer.soon()
         return report
 

@@ -1,14 +1,14 @@
 """Teaching the back ends, and measuring how well they have learnt."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from threading import Event
 
 import numpy as np
 
 from phototagger.errors import Unavailable
-from phototagger.jobs import OnProgress, Task
+from phototagger.jobs import OnProgress, Task, sparing_blas
 from phototagger.learning import extraction
 from phototagger.learning.report_card import Evaluation
 from phototagger.learning.view import View
@@ -21,7 +21,7 @@ class Training(Face):
     ) -> None:
         """Bring both back ends up to date. If one fails, its old model stays, and the other still learns."""
         task, failure = Task(progress, cancel), None
-        with self._sole_trainer(task):
+        with self._sole_trainer(task), _in_background():
             view = self._named_view(task)
             for engine in self._parts.engines():
                 try:
@@ -53,7 +53,10 @@ class Training(Face):
         task, settings = Task(progress, cancel), self._parts.settings()
         name = suggester or settings.suggester
         parameters = settings.parameters.get(name, {})
-        return evaluate(self._named_view(task), self._parts.registry, name, parameters, task, min_confidence)
+        with _in_background():
+            return evaluate(
+                self._named_view(task), self._parts.registry, name, parameters, task, min_confidence
+            )
 
     def _named_view(self, task: Task) -> View:
         view = self._parts.corpus.view()
@@ -70,3 +73,9 @@ class Training(Face):
             yield
         finally:
             self._parts.training.release()
+
+
+def _in_background() -> AbstractContextManager[None]:
+    import scipy.linalg  # noqa: F401 - it brings a BLAS of its own, which must be loaded to be limited
+
+    return sparing_blas
