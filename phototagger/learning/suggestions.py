@@ -122,7 +122,7 @@ class Suggestions:
             found = self.confident(view, None, selected, Task())
             with self._facing(view) as now:
                 found = now.scene.tree.telling(found)
-        need = np.bincount(found.tags, found.confidence)
+        need = np.bincount(found.tags, found.confidence).astype(float)
         return [found.take(found.tags == tag).best_first() for tag in top_k(need, top) if need[tag]]
 
     def candidates(
@@ -136,7 +136,7 @@ class Suggestions:
     def confident(
         self, view: View, min_confidence: float | None, allowed: Bools | None, task: Task
     ) -> Scored:
-        """All that the background pass found and nobody has decided since. Photos that it missed are scored now."""
+        """What the background pass found and nobody has decided since. Photos new to it are scored now."""
         with self._facing(view) as now:
             found = _above(now.confident(task.tick("Finding suggestions")), min_confidence)
             return (found if allowed is None else found.take(allowed[found.photos])).best_first()

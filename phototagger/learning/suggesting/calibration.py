@@ -12,8 +12,8 @@ import numpy as np
 from phototagger.plugin_api import Floats, Tick, no_tick
 
 HIDDEN = 24
-CAUTION = 8.0  # the penalty on the weights, against a loss that sums over pairs
-STEPS = 150
+CAUTION = 30.0  # the penalty on the weights, against a loss that sums over pairs
+STEPS = 80
 SUREST = 0.99
 FAINT = 0.02  # rough scores below this are mostly noise
 
@@ -56,7 +56,7 @@ class Calibration:
         limits, centre, scale = (
             np.stack([inputs.min(0), inputs.max(0)]),
             inputs.mean(0),
-            1 / (inputs.std(0) + 0.05),
+            1 / (inputs.std(0) + 0.1),
         )
         inputs = _with_ones((inputs - centre) * scale)
         steps = iter(range(STEPS + 1))
@@ -84,13 +84,12 @@ class Calibration:
         )
         return cls(limits, centre, scale, found.x.astype(np.float32))
 
-    def probability(self, rough: Floats, signals: Floats, shift: Floats | float = 0.0) -> Floats:
-        """`shift` is added to the log-odds."""
+    def probability(self, rough: Floats, signals: Floats) -> Floats:
         odds = log_odds(rough)
         if self.weights.size:
             inputs = (np.column_stack([odds, signals]).clip(*self.limits) - self.centre) * self.scale
             odds = odds + _forward(self.weights, _with_ones(inputs))[0]
-        return SUREST * _sigmoid(odds + shift)
+        return SUREST * _sigmoid(odds)
 
 
 def _forward(flat: Floats, inputs: Floats) -> tuple[Floats, Floats]:

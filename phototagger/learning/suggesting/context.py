@@ -30,7 +30,7 @@ class Grouping:
         known = present & np.isfinite(keys)
         group = np.zeros(len(keys), np.int32)
         group[known] = np.unique(keys[known], return_inverse=True)[1] + 1
-        distinction = 1 - np.bincount(group, minlength=1) / max(1, np.count_nonzero(present))
+        distinction = 1 - np.bincount(group, minlength=1) / max(1, int(present.sum()))
         distinction[0] = 0
         return cls(group, distinction.astype(np.float32))
 
@@ -125,6 +125,18 @@ class Context:
             group = shoots.group[rows]
             signals[:, -1] = (group > 0) * shoots.keyworded[group] / (shoots.keyworded[group] + 3)
         return signals
+
+    def floor(self, rows: Ints, tags: Ints) -> Floats:
+        """The least probability of each pair, for a tag that fills a group and is found nowhere else.
+
+        Calibration can't vouch for the first such tag in a library whose other tags ignore the occasion.
+        """
+        floor = np.zeros(len(rows), np.float32)
+        for tally in self._tallies:
+            if not tally.empty:
+                cells = tally.group[rows], tags
+                np.maximum(floor, SWAY * np.sqrt(tally.share[cells] * tally.home[cells]), out=floor)
+        return floor
 
     @cached_property
     def _tallies(self) -> list[_Tally]:

@@ -12,7 +12,8 @@ SURER = 0.2  # than its child, for a parent to be worth offering too
 class Tree:
     def __init__(self, parents: Ints) -> None:
         self.parents = parents
-        tags = above = np.arange(len(parents))
+        tags: Ints = np.arange(len(parents))
+        above = tags
         rows, columns = [tags], [above]
         while (nested := parents[above] >= 0).any():
             tags, above = tags[nested], parents[above[nested]]

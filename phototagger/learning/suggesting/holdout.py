@@ -15,7 +15,7 @@ from phototagger.plugin_api import Bools, Ints, Origin, SuggesterModel, sample
 PARTS = 6
 ENOUGH = 2000  # photos to hide wholly, over all rounds
 MANY_SHOOTS = 12
-WRONG_TAGS = 12  # kept for each photo, on average
+WRONG_TAGS = 24  # kept for each photo, on average
 STRANGERS = 24  # untagged photos that count as having none of the tags, over all rounds
 BALANCE = 0.0
 
@@ -58,7 +58,7 @@ def cases(model: SuggesterModel, truth: Scene, held: Round) -> Iterator[Cases]:
         rows = held.rows[part]
         look = Look(model, held.scene, rows, tags)
         answers = truth.decisions[rows][:, tags].toarray()
-        temptation = look.rough.clip(0, 1) + 0.5 / len(tags)
+        temptation = np.abs(look.rough) + 2 * held.scene.uses[tags] / held.scene.uses.sum() + 1 / len(tags)
         odds = (WRONG_TAGS * temptation / temptation.sum(axis=1, keepdims=True)).clip(max=1)
         odds[~truth.keyworded[rows] & answers.any(axis=1)] = 0  # a review page answers one question only
         odds[answers != 0] = 1

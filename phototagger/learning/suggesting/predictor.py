@@ -15,7 +15,7 @@ BATCH, CELLS = 512, 1 << 20  # photos, and scores, to hold at once
 SHORTLIST = 24  # tags a photo that are weighed beyond those asked for
 CHILDREN = 3  # of a tag, that are weighed along with it
 # Calibration hides tags on purpose, but someone who keyworded a photo has usually left out fewer.
-LEFT_OUT = -1.5  # log-odds
+LEFT_OUT = 0.5  # times the odds
 
 
 def batches(photos: int, tags: int, tick: Tick = no_tick) -> Iterator[slice]:
@@ -30,6 +30,11 @@ class Look:
         scores, self._evidence = model.judge(scene.photos.take(rows), tags)
         scores = checked(scores, (len(rows), len(tags)))
         self.rough = scores + scene.context.prior(rows, tags) * (1 - scores).clip(0.05)
+
+    def probability(self, calibration: Calibration, places: Ints, columns: Ints) -> Floats:
+        calibrated = calibration.probability(self.rough[places, columns], self.signals(places, columns))
+        floor = self._scene.context.floor(self._rows[places], self._tags[columns])
+        return np.maximum(calibrated, floor + calibrated / 4)
 
     def signals(self, places: Ints, columns: Ints) -> Floats:
         scene, rows = self._scene, self._rows[places]
@@ -59,7 +64,7 @@ class Predictor:
     def suggest(
         self, scene: Scene, rows: Ints, tags: Ints, top: int, tick: Tick = no_tick, only: int | None = None
     ) -> Scored:
-        """Each photo's best `top` of `tags`, grouped in the order of `rows`, which must not repeat."""
+        """Each photo's best `top` of `tags`, grouped in the order of `rows`, which don't repeat."""
         rows = rows[scene.scorable[rows]]
         speaking = tags[self.knows(tags) | scene.naming.named[tags]]
         tags = np.intersect1d(tags, scene.tree.upwards[speaking].indices)
@@ -74,15 +79,16 @@ class Predictor:
         return joined(found)
 
     def rate(self, scene: Scene, rows: Ints, tag: int, family: Ints, tick: Tick = no_tick) -> Scored:
-        """One tag for each photo to which it may be offered. `family` holds it and the children that count."""
+        """One tag for each photo that may be offered it. `family` holds it and the children that count."""
         return self.suggest(scene, rows, family, 1, tick, only=tag)
 
     def believe(self, scene: Scene, rows: Ints, tags: Ints) -> Floats:
         """The probability of each pair, whatever the tree says. The model must know the tags."""
         assert self.model is not None
         asked, columns = np.unique(tags, return_inverse=True)
-        look, places = Look(self.model, scene, rows, asked), np.arange(len(rows))
-        return self.calibration.probability(look.rough[places, columns], look.signals(places, columns))
+        return Look(self.model, scene, rows, asked).probability(
+            self.calibration, np.arange(len(rows)), columns
+        )
 
     def _weigh(self, scene: Scene, rows: Ints, tags: Ints, keep: int) -> tuple[Ints, Ints, Floats]:
         """Calibration is too slow for every pair, so it gets each photo's `keep` best by rough score."""
@@ -104,9 +110,11 @@ class Predictor:
         places, columns = places[offered], columns[offered]
         confidence = rough[places, columns]
         if look and (learnt := known[columns]).any():
-            signals = look.signals(places[learnt], (np.cumsum(known) - 1)[columns[learnt]])
-            shift = np.float32(LEFT_OUT) * scene.keyworded[rows[places[learnt]]]
-            confidence[learnt] = self.calibration.probability(confidence[learnt], signals, shift)
+            found = look.probability(
+                self.calibration, places[learnt], (np.cumsum(known) - 1)[columns[learnt]]
+            )
+            odds = np.where(scene.keyworded[rows[places[learnt]]], LEFT_OUT, 1)
+            confidence[learnt] = odds * found / (odds * found + 1 - found)
         # A parent is at least as probable as its child.
         child, parent = upwards[columns].nonzero()
         rough[places, columns] = confidence

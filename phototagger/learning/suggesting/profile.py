@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from phototagger.learning.suggesting.predictor import Predictor
 from phototagger.learning.suggesting.scene import Scene
-from phototagger.plugin_api import Block, Bools, Floats, Ints, Photos, principal_axes, sample, top_k
+from phototagger.plugin_api import Block, Bools, Floats, Ints, Photos, principal_axes, sample
 
 WIDTH = 96
 TAGS = 512  # the commonest; the others are seldom shared by two photos
@@ -16,7 +16,7 @@ EACH = 16
 
 def fit_profile(predictor: Predictor, scene: Scene) -> tuple[Ints, Floats]:
     """The tags that count, and axes that keep the dot products of their probabilities."""
-    tags = np.sort(top_k(scene.uses, min(TAGS, np.count_nonzero(scene.uses))))
+    tags = np.intersect1d(np.argsort(-scene.uses, kind="stable")[:TAGS], predictor.taught)
     photos = scene.photos.take(sample(scene.scorable, 2048, scene.snapshot.seed))
     return tags, principal_axes(_predicted(predictor, scene, photos, tags)[0].toarray(), WIDTH)
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from phototagger.learning.embedding import Embedding
 from phototagger.learning.suggesting.scene import Scene
-from phototagger.learning.suggesting.scored import Scored
 from phototagger.learning.view import View
 from phototagger.plugin_api import Bools, Floats, Ints, Projection, Tick, no_tick, top_k
 
@@ -25,10 +24,9 @@ def fit_sketch(view: View, tick: Tick = no_tick) -> Embedding:
     )
 
 
-def shortlist(scene: Scene, sketch: Floats, earlier: Scored, tag: int, open_: Bools, size: int) -> Ints:
-    """Up to `size` of the open photos from each source: the last pass, looks, context and the name."""
-    earlier = earlier.take(open_[earlier.photos])
-    found = [earlier.photos[top_k(earlier.confidence, size)]]
+def shortlist(scene: Scene, sketch: Floats, tag: int, open_: Bools, size: int) -> Ints:
+    """Up to `size` of the open photos from each source: looks, context and the name."""
+    found = [np.zeros(0, int)]
     closed = np.where(open_, np.float32(0), np.float32(-np.inf))
     yes, no = (sketch[rows[:: 1 + len(rows) // EXAMPLES]] for rows in scene.decided(tag))
     if len(yes):
@@ -37,6 +35,6 @@ def shortlist(scene: Scene, sketch: Floats, earlier: Scored, tag: int, open_: Bo
         if (context := scene.context.column(tag)).any():
             found.append(top_k(looks + context, size))
     if len(yes) < NAMED and scene.naming.named[tag]:
-        found.append(top_k(scene.naming.matches(tag) + closed, size))
-    rows = np.unique(np.concatenate(found))
+        found.append(top_k(scene.naming.confidence(slice(None), np.array([tag]))[:, 0] + closed, size))
+    rows: Ints = np.unique(np.concatenate(found))
     return rows[open_[rows]]

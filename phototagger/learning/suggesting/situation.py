@@ -14,9 +14,10 @@ from phototagger.learning.suggesting.scored import NOTHING, Scored, joined
 from phototagger.learning.suggesting.shortlist import SMALL, shortlist
 from phototagger.learning.suggesting.trained import Record, Trained
 from phototagger.learning.view import View
-from phototagger.plugin_api import Bools, Floats, Ints, Suggester, Tick, slices
+from phototagger.plugin_api import Bools, Floats, Ints, Suggester, Tick, slices, top_k
 
 STORED, FAINTEST = 16, 0.05  # suggestions a photo that the background pass keeps, and their least confidence
+NEWCOMERS = 8  # tags younger than the model that are suggested before the next training
 
 
 class Situation:
@@ -35,17 +36,19 @@ class Situation:
             familiar = (self.pixels == _sized(trained.record.pixels, len(self.pixels))) & scene.scorable
             familiar[self.redrawn] = False
             scene = scene.changed(ids=np.where(familiar, snapshot.photos.ids, -1))
-        self.scene = scene
+        self.scene: Scene = scene
         self.offerable = np.flatnonzero(view.offerable)
         self._updated: tuple[int, Predictor] | None = None
         self._confident: Scored | None = None
 
     @cached_property
     def predictor(self) -> Predictor:
-        """The trained one or, until it has learnt something, a stopgap."""
-        if self.trained and (self.trained.predictor.model or not self.scene.photos.tags.nnz):
-            return self.trained.predictor
-        return fitting.stopgap(self.suggester, self.scene)
+        """The trained one, told of the newest tags. Until that has learnt something, a stopgap."""
+        if not (self.trained and self.trained.predictor.model):
+            return fitting.stopgap(self.suggester, self.scene)
+        old = self.trained.predictor
+        new = np.setdiff1d(np.flatnonzero(self.scene.uses), old.taught)[-NEWCOMERS:]
+        return (fitting.update(self.suggester, old, self.scene, new) if new.size else None) or old
 
     def rate(self, tag: int, rows: Ints) -> Scored:
         """With the tag's newest decisions counted."""
@@ -53,7 +56,7 @@ class Situation:
 
     def family(self, tag: int) -> Ints:
         below = self.scene.tree.family(tag)
-        return below[self.view.offerable[below] | (below == tag)]
+        return np.union1d(below[self.view.offerable[below]], [tag])
 
     def worth_rating(self, tag: int, allowed: Bools | None, size: int, sketch: Callable[[], Floats]) -> Ints:
         """Every photo to which the tag may be offered or, if those are many, a few times `size`."""
@@ -61,7 +64,14 @@ class Situation:
         open_[self._settled_by_tag[[tag]].indices] = False
         if np.count_nonzero(open_) <= max(SMALL, 2 * size):
             return np.flatnonzero(open_)
-        return shortlist(self.scene, sketch(), self.stored_for(tag), tag, open_, size)
+        stored = self.stored_for(tag)
+        stored = stored.take(open_[stored.photos] & ~self.unscored[stored.photos])
+        best = stored.photos[top_k(stored.confidence, size)]
+        if len(best) == size and not np.isin(self.family(tag), self.changed_tags).any():
+            open_ &= self.unscored  # the background pass still speaks for the others
+        if np.count_nonzero(open_) <= size:
+            return np.union1d(best, np.flatnonzero(open_))
+        return np.union1d(best, shortlist(self.scene, sketch(), tag, open_, size))
 
     def stored_for(self, tag: int) -> Scored:
         stored = self.trained.confident if self.trained else NOTHING
@@ -144,9 +154,10 @@ class Situation:
     @cached_property
     def tag_marks(self) -> Floats:
         snapshot = self.scene.snapshot
-        names = sum(block.rows[:, :8].sum(axis=1) * block.present for block in snapshot.names.values())
-        marks: Floats = self.view.offerable * (snapshot.parents + 100.0 + names)
-        return marks
+        marks = snapshot.parents.astype(float) + 100
+        for block in snapshot.names.values():
+            marks += block.rows[:, :8].sum(axis=1) * block.present
+        return np.where(self.view.offerable, marks, 0)
 
     def record(self) -> Record:
         """For a training on this situation."""

@@ -10,7 +10,7 @@ from phototagger.plugin_api import Floats, Ints, Space, SuggesterModel, slices, 
 def support(
     model: SuggesterModel | None, scene: Scene, photo: int, tag: int, top: int
 ) -> tuple[Ints, Floats]:
-    """An example counts for its likeness or, as far as context speaks for the tag, for sharing the occasion."""
+    """An example counts for its likeness and, if context speaks for the tag, for sharing the occasion."""
     rows, own = np.setdiff1d(scene.decided(tag)[0], [photo]), np.array([photo])
     if not (rows.size and scene.scorable[photo]):
         return rows[:0], np.zeros(0, np.float32)

@@ -126,7 +126,9 @@ class _Memory:
 
     def __init__(self, example: Sight) -> None:
         self._ids = np.full(REMEMBERED, -2)
-        self._parts = [np.zeros((REMEMBERED, part.shape[1]), part.dtype) for part in example]
+        self._parts: list[np.ndarray] = [
+            np.zeros((REMEMBERED, part.shape[1]), part.dtype) for part in example
+        ]
         self._lock = threading.Lock()
 
     def recall(self, ids: Ints) -> tuple[Ints, Sight]:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phototagger.plugin_api import Arrays, Floats, Ints, Opinion, Photos, SuggesterModel, pack
+from phototagger_plugins.pmf_svn.company import Company
 from phototagger_plugins.pmf_svn.content import Content
 from phototagger_plugins.pmf_svn.factors import Factors
 from phototagger_plugins.pmf_svn.landmarks import Landmarks, Sight
@@ -16,6 +17,7 @@ from phototagger_plugins.pmf_svn.names import Names
 from phototagger_plugins.pmf_svn.sparse import averaging, graph, ones, row_sizes, rows_of
 
 RIVALS = 96  # the commonest tags, whose scores tell how much is going on in a photo
+SURE_MATCH = 6.0
 FADING = 3.0  # examples that halve the name's say
 
 
@@ -48,8 +50,7 @@ class FullModel(FactorModel):
     content: Content
     names: Names
     lessons: Lessons
-    labels: csr_array
-    """(ids, tags), as of the last update."""
+    company: Company
 
     def score(self, photos: Photos, tags: Ints) -> Floats:
         return self.judge(photos, tags).scores
@@ -72,23 +73,22 @@ class FullModel(FactorModel):
         return scores
 
     @cached_property
-    def uses(self) -> Floats:
-        uses: Floats = self.labels.sum(axis=0)
-        return uses
-
-    @cached_property
     def rivals(self) -> Ints:
-        return np.argsort(-self.uses, kind="stable")[:RIVALS]
+        return np.argsort(-self.company.uses, kind="stable")[:RIVALS]
 
     @cached_property
     def ballots(self) -> csr_array:
         """(voters, tags)"""
-        return self.labels[self.landmarks.ids[: self.landmarks.voters]]
+        return self.company.labels[self.landmarks.ids[: self.landmarks.voters]]
 
     @cached_property
-    def together(self) -> csr_array:
-        """(tags, tags): the photos that have both."""
-        return csr_array(self.labels.T @ self.labels)
+    def kin(self) -> csr_array:
+        """(tags, voters)"""
+        return self.by_rarity(self.ballots).T.tocsr()
+
+    def by_rarity(self, labels: csr_array) -> csr_array:
+        """Unit rows in which rare tags weigh more."""
+        return averaging(csr_array(labels.multiply((1 + self.company.uses) ** -0.5))).sqrt()
 
 
 class _Judgement:
@@ -97,10 +97,11 @@ class _Judgement:
     def __init__(self, model: FullModel, photos: Photos, tags: Ints) -> None:
         self.model, self.photos, self.tags = model, photos, tags
         self.sight = sight = model.landmarks.see(photos, np.arange(len(photos)))
-        self.own = ones(photos.tags, model.labels.shape[1])
+        self.own = ones(photos.tags, model.company.labels.shape[1])
         self.content = model.seen_in(sight, photos.ids, tags)
         self.factors = model.factors.of(photos, sight) @ model.factors.tags[tags].T
         self.votes = self._votes(sight.nearness**4).toarray()
+        self.company = model.company.regression(self.own, tags)
         self.pictures = model.names.pictures(photos, slice(None))
         self.matches = self.pictures @ model.lessons.probes[tags].T
 
@@ -110,16 +111,17 @@ class _Judgement:
         )
         content, factors, votes = (shares / shares.sum()).tolist()
         learnt = content * self.content + factors * self.factors + votes * self.votes
-        say = self.model.lessons.trust[self.tags] * FADING / (FADING + self.model.uses[self.tags])
-        named = say * np.clip(self.matches / 5, 0, 1) ** 3
+        learnt += 0.5 * self.company * (1 - learnt)
+        say = self.model.lessons.trust[self.tags] * FADING / (FADING + self.model.company.uses[self.tags])
+        named = say * np.clip(self.matches / SURE_MATCH, 0, 1) ** 3
         scores: Floats = learnt + named * (1 - learnt)
         return scores
 
     def evidence(self, rows: Ints, columns: Ints) -> Floats:
         model, lessons, sight, tags = self.model, self.model.lessons, self.sight, self.tags[columns]
-        trained = rows_of(model.labels, self.photos.ids)
+        trained = rows_of(model.company.labels, self.photos.ids)
         counted = trained[rows, tags]
-        uses = model.uses[tags] - counted
+        uses = model.company.uses[tags] - counted
         content, match, trust = self.content[rows, columns], self.matches[rows, columns], lessons.trust[tags]
         typical_content, typical_cosine, typical_match = lessons.typical[tags].T
         cosine = self._prototype_cosines(rows, columns, counted)
@@ -132,19 +134,20 @@ class _Judgement:
             _soft(self.factors[rows, columns]),
             np.sqrt(self.votes[rows, columns]),
             np.sqrt(self._votes(sight.nearness**12)[rows, columns]),
-            np.sqrt(self._votes(sight.nearness**4 * self._kinship())[rows, columns]),
+            np.sqrt(self._kin_votes()[rows, columns]),
+            _soft(self.company[rows, columns]),
             cosine,
             typical_cosine,
             trust,
             trust * match,
             trust * typical_match,
             trust * (match - rival_names.max(axis=1)[rows]),
-            np.log1p(uses),
+            np.log((uses + 0.5) / model.company.tagged),
             1 / (1 + uses),
             rivals.max(axis=1)[rows],
             rivals.sum(axis=1)[rows],
             sight.nearness.max(axis=1, initial=0)[rows],
-            *self._company(rows, tags, trained, counted, uses),
+            *model.company.evidence(self.own, trained, rows, tags),
         ]
         return np.stack(signals, axis=1, dtype=np.float32)
 
@@ -153,16 +156,17 @@ class _Judgement:
         voters = graph(self.sight.neighbours, shares, self.model.landmarks.voters)
         return voters @ self.model.ballots[:, self.tags]
 
-    def _kinship(self) -> Floats:
-        """(photos, k): more for a neighbour that shares the photo's tags, and most for its rare ones."""
-        neighbours = self.sight.neighbours
-        kinship = np.ones(neighbours.shape, np.float32)
-        if (tagged := np.flatnonzero(row_sizes(self.own))).size:
-            own = averaging(csr_array(self.own[tagged].multiply((1 + self.model.uses) ** -0.25)))
-            pairs = own[np.repeat(np.arange(len(tagged)), neighbours.shape[1])]
-            shared = pairs.multiply(self.model.ballots[neighbours[tagged].ravel()]).sum(axis=1)
-            kinship[tagged] = np.exp(5 * shared).reshape(len(tagged), -1)
-        return kinship
+    def _kin_votes(self) -> csr_array:
+        """The vote of the landmarks that share tags with the photo, above all rare ones, and look like it."""
+        landmarks = self.model.landmarks
+        kin = self.model.by_rarity(self.own) @ self.model.kin
+        rows = np.repeat(np.arange(kin.shape[0]), row_sizes(kin))
+        kin.data *= self.sight.kernel[rows, kin.indices] * (
+            landmarks.ids[kin.indices] != self.photos.ids[rows]
+        )
+        kin.data **= 2
+        votes = kin @ self.model.ballots[:, self.tags]
+        return csr_array(votes.multiply(1 / (kin.sum(axis=1)[:, None] + 0.01)))
 
     def _prototype_cosines(self, rows: Ints, columns: Ints, counted: Floats) -> Floats:
         prototypes = self.model.lessons.prototypes[self.tags]
@@ -171,29 +175,8 @@ class _Judgement:
         cosines: Floats = (products - counted) / np.sqrt(squares.clip(0.1))
         return cosines
 
-    def _company(
-        self, rows: Ints, tags: Ints, trained: csr_array, counted: Floats, uses: Floats
-    ) -> list[Floats]:
-        """How often the tag goes with those that the photo has, on other photos."""
-        pairs = self.own[rows].tocoo()
-        if not pairs.nnz:
-            return [np.zeros(len(rows), np.float32)] * 5
-        pair, held = pairs.row, pairs.col
-        itself = trained[rows[pair], held]
-        both = self.model.together[held, tags[pair]] - itself * counted[pair]
-        others = self.model.uses[held] - itself
-        given = both / (others + 1)
-        expected = others * uses[pair] / np.count_nonzero(row_sizes(self.model.labels))
-        lift = np.log((both + 0.5) / (expected + 0.5))
-        strongest, implied, weakest = np.zeros((3, len(rows)), np.float32)
-        np.maximum.at(strongest, pair, given)
-        np.maximum.at(implied, pair, both / (uses[pair] + 1))
-        np.minimum.at(weakest, pair, lift)
-        sizes = np.maximum(1, row_sizes(self.own)[rows])
-        mean_given, mean_lift = (np.bincount(pair, values, len(rows)) / sizes for values in (given, lift))
-        return [np.sqrt(strongest), np.sqrt(mean_given), np.sqrt(implied), mean_lift, weakest]
-
 
 def _soft(scores: Floats) -> Floats:
     """Like a logarithm, but defined at and below 0."""
-    return np.arcsinh(scores / 0.02)
+    softened: Floats = np.arcsinh(scores / 0.02)
+    return softened

@@ -23,7 +23,8 @@ def rows_of(matrix: csr_array, rows: Ints) -> csr_array:
 
 
 def row_sizes(matrix: csr_array) -> Ints:
-    return np.diff(matrix.indptr)
+    sizes: Ints = np.diff(matrix.indptr)
+    return sizes
 
 
 def in_row(matrix: csr_array, row: int) -> Ints:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from phototagger.plugin_api import Arrays, Ints, Snapshot, Suggester, SuggesterModel, Tick, no_tick, unpack
+from phototagger_plugins.pmf_svn.company import Company
 from phototagger_plugins.pmf_svn.content import Content
 from phototagger_plugins.pmf_svn.factors import Factors
 from phototagger_plugins.pmf_svn.landmarks import Landmarks
 from phototagger_plugins.pmf_svn.lessons import Lessons
 from phototagger_plugins.pmf_svn.model import FactorModel, FullModel
 from phototagger_plugins.pmf_svn.names import Names
-from phototagger_plugins.pmf_svn.sparse import ones
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class PmfSvn(Suggester):
         lessons = Lessons.blank(landmarks, names).learn(
             landmarks, content, names, snapshot, decided, lambda share: tick(0.8 + 0.2 * share)
         )
-        return FullModel(landmarks, factors, content, names, lessons, ones(photos.tags))
+        return FullModel(landmarks, factors, content, names, lessons, Company.fit(photos))
 
     def update(
         self, model: SuggesterModel, snapshot: Snapshot, tags: Ints, tick: Tick = no_tick
@@ -75,7 +75,7 @@ class PmfSvn(Suggester):
         if not isinstance(model, FullModel):
             return model
         lessons = model.lessons.learn(model.landmarks, model.content, model.names, snapshot, tags, tick)
-        return replace(model, lessons=lessons, labels=ones(snapshot.photos.tags))
+        return replace(model, lessons=lessons, company=model.company.updated(snapshot.photos))
 
     def restore(self, arrays: Arrays) -> FactorModel:
         return unpack(FullModel if self.content else FactorModel, arrays)
