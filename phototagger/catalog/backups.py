@@ -27,7 +27,11 @@ def listing(catalog: Path) -> list[Path]:
 
 
 def is_due(catalog: Path) -> bool:
-    return not any(time.time() - os.path.getmtime(backup) < REFRESH_SECONDS for backup in listing(catalog))
+    """If the newest backup is an hour old, and the catalogue has changed since."""
+    backed_up = max(map(os.path.getmtime, listing(catalog)), default=0)
+    parts = (part.stat() for part in (catalog, Path(f"{catalog}-wal")) if part.exists())
+    changed = any(part.st_size and part.st_mtime > backed_up for part in parts)
+    return changed and time.time() - backed_up > REFRESH_SECONDS
 
 
 def make(connection: sqlite3.Connection, catalog: Path, name: str | None = None) -> Path:

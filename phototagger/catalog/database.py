@@ -1,5 +1,6 @@
 """The catalogue file: one writer, any number of readers, from any thread."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from phototagger.catalog import backups, migrations
 from phototagger.catalog.connection import connect, plain_errors
 from phototagger.catalog.session import Session
 from phototagger.errors import StorageError
+
+log = logging.getLogger(__name__)
 
 FILE_NAME = "catalog.db"
 
@@ -81,6 +84,13 @@ class Database:
     def back_up(self) -> Path:
         with plain_errors(self.path), closing(connect(self.path)) as connection:
             return backups.make(connection, self.path)
+
+    def back_up_if_due(self) -> None:
+        try:
+            if backups.is_due(self.path):
+                self.back_up()
+        except StorageError as error:
+            log.warning("No backup was made: %s", error)
 
     def close(self) -> None:
         with self._lock:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from phototagger import names
@@ -86,20 +86,30 @@ def roots(session: Session, state: int = SCANNED) -> list[Path]:
     ]
 
 
-def is_covered(session: Session, folder: Path) -> bool:
-    """Whether a scan of all the roots reaches it: the nearest marked folder at or above it decides."""
+def root_of(session: Session, folder: Path) -> Path | None:
+    """The nearest marked folder at or above it, unless that one is left out."""
     for above in (folder, *folder.parents):
         if state := session.value("SELECT state FROM roots WHERE path = ?", os.fsencode(above)):
-            return bool(state == SCANNED)
-    return False
+            return above if state == SCANNED else None
+    return None
 
 
-def add_root(session: Session, folder: Path) -> None:
-    """Not an undo step. It takes the place of every mark at or below it."""
-    if not is_covered(session, folder):
-        session.run(f"UPDATE roots SET state = 0 WHERE {WITHIN}", *bounds(folder))
-        if not is_covered(session, folder):
-            session.run("UPDATE roots SET state = ? WHERE id = ?", SCANNED, _root_id(session, folder))
+def is_covered(session: Session, folder: Path) -> bool:
+    return root_of(session, folder) is not None
+
+
+def add_root(
+    session: Session, folder: Path, reaches: Callable[[Path, Path], bool] = Path.is_relative_to
+) -> None:
+    """Not an undo step. `reaches` says whether a scan of its second argument comes to its first."""
+    root = root_of(session, folder)
+    if root and reaches(folder, root):
+        return
+    for marked in roots(session) + roots(session, LEFT_OUT):
+        if marked.is_relative_to(folder) and reaches(marked, folder):
+            session.run("UPDATE roots SET state = 0 WHERE path = ?", os.fsencode(marked))
+    if not ((root := root_of(session, folder)) and reaches(folder, root)):
+        session.run("UPDATE roots SET state = ? WHERE id = ?", SCANNED, _root_id(session, folder))
 
 
 def retire_root_if_empty(session: Session, folder: Path) -> bool:

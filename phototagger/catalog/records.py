@@ -167,9 +167,9 @@ def save(
 
 
 def dissolve(session: Session, photo: int) -> None:
-    """For a photo whose files have become part of another."""
+    """For a photo whose files have become part of another. No undo brings it back."""
     _unsign_folders_of(session, [photo])
-    session.run("UPDATE photos SET forgotten = 1, revision = ? WHERE id = ?", session.revision, photo)
+    session.run("UPDATE photos SET forgotten = 2, revision = ? WHERE id = ?", session.revision, photo)
     session.run("DELETE FROM files WHERE photo_id = ?", photo)
 
 

@@ -1,6 +1,5 @@
 """Recognises a photo through renames, moves, new mount paths and rewrites."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -92,10 +91,7 @@ def _is_in_place(photo: PhotoRecord, file: FileRecord, *found_at: Path) -> bool:
     if (stamp := stamp_of(path)) is None or stamp.size != file.stamp.size:
         return False
     try:
-        # Where names ignore case, the old spelling of a renamed file still finds it.
-        if any(
-            str(new).casefold() == str(path).casefold() and os.path.samefile(new, path) for new in found_at
-        ):
+        if any(_is_another_route(new, path) for new in found_at):
             return False
         if stamp == file.stamp:
             return True
@@ -103,6 +99,13 @@ def _is_in_place(photo: PhotoRecord, file: FileRecord, *found_at: Path) -> bool:
             return there.fingerprint() == file.fingerprint
     except (OSError, UnreadableFile):
         return False
+
+
+def _is_another_route(new: Path, old: Path) -> bool:
+    """The old path still finds a file whose folder is now a link or, on some disks, whose case changed."""
+    if new.name.casefold() != old.name.casefold():
+        return False
+    return str(new.parent.resolve()).casefold() == str(old.parent.resolve()).casefold() and new.samefile(old)
 
 
 def _likeliest_first(photos: list[PhotoRecord], path: Path) -> list[PhotoRecord]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 from phototagger.catalog import folders, problems, records
@@ -41,17 +42,22 @@ class Scan:
         self._problems: list[Problem] = []
 
     def run(self, tops: Sequence[Path], after_batch: Callable[[], None]) -> IndexReport:
-        for top in tops:
-            self._survey(top)
+        self._survey(tops)
         self._read(after_batch)
         self._intake.finish()
         return self._settle(tops)
 
-    def _survey(self, top: Path) -> None:
+    def _survey(self, tops: Sequence[Path]) -> None:
         with self._database.read() as session:
-            signatures, roots = folders.signatures(session, top), folders.roots(session)
-            left_out = {*folders.roots(session, folders.LEFT_OUT), self._database.path.parent}
-        for listing in walk(top, roots, left_out):
+            signatures = {
+                path: signed for top in tops for path, signed in folders.signatures(session, top).items()
+            }
+            roots, left_out = folders.roots(session), folders.roots(session, folders.LEFT_OUT)
+        # A root inside another lies where the walk from that one doesn't go: in a hidden or left-out folder.
+        starts = dict.fromkeys([*tops, *(root for root in roots if any(map(root.is_relative_to, tops)))])
+        starts = {start: None for start in starts if start.resolve() == start or start.resolve() not in roots}
+        avoided = {*left_out, *starts, self._database.path.parent}
+        for listing in chain.from_iterable(walk(start, roots, avoided) for start in starts):
             self._task.report("Looking for photos", len(self._changed))
             self._problems += listing.problems
             is_known, signature = listing.folder in signatures, listing.signature

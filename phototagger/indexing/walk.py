@@ -37,6 +37,11 @@ def is_junk_folder(name: str) -> bool:
     return name.startswith(".") or name.lower() in _JUNK_FOLDERS or name.lower().endswith(".lrdata")
 
 
+def reaches(folder: Path, root: Path) -> bool:
+    """Whether a walk from the root comes to a folder below it."""
+    return not any(map(is_junk_folder, folder.relative_to(root).parts))
+
+
 def is_wanted_file(name: str) -> bool:
     return name[name.rfind(".") :].lower() in _WANTED and not name.startswith(".")
 

@@ -118,7 +118,7 @@ def _load(
                 raise BadInput("it comes from a newer phototagger")
             case {"format": int(), "keywords": list(keywords), "photos": list(entries)}:
                 return list(map(_keyword, keywords)), list(map(_entry, entries))
-        raise BadInput("it is not a JSON file that phototagger exported")
+        raise BadInput(f'it needs "format": {FORMAT} and the lists "keywords" and "photos"')
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{os.fspath(file)} can't be imported: {str(error).rstrip('.')}.") from error
 
@@ -132,13 +132,17 @@ def _keyword(item: Any) -> tuple[str, list[str], bool]:
 
 def _entry(item: Any) -> tuple[str, str, list[tuple[str, int]]]:
     match item:
-        case {"path": str(path), "decisions": dict(decisions)} if all(
-            str(s) in STATES for s in decisions.values()
-        ):
+        case {"path": str(path), "decisions": dict(decisions)}:
             os.fsencode(path)
-            pairs = [(names.checked(tag), STATES[state]) for tag, state in decisions.items()]
+            pairs = [(names.checked(tag), _state(state, path)) for tag, state in decisions.items()]
             return path, str(item.get("fingerprint", "")), pairs
-    raise BadInput(f"a photo needs a path and decisions ({', '.join(STATES)}), unlike {str(item)[:200]}")
+    raise BadInput(f"a photo needs a path and decisions, unlike {str(item)[:200]}")
+
+
+def _state(decision: object, path: str) -> int:
+    if (state := STATES.get(str(decision).strip().lower())) is None:
+        raise BadInput(f"“{decision}”, for {path}, is none of the decisions {', '.join(STATES)}")
+    return state
 
 
 def _all_text(words: list[Any]) -> bool:

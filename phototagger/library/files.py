@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from phototagger.catalog import filed, folders, tag_edits
 from phototagger.errors import BadInput, NotFound, Unavailable
-from phototagger.indexing.walk import is_junk_folder
+from phototagger.indexing.walk import reaches
 from phototagger.jobs import OnProgress, Task, sparing_blas
 from phototagger.learning import extraction
 from phototagger.library import pictures
@@ -42,7 +42,7 @@ class Files(Face):
                     raise NotFound(f"There is no folder {top}.")
                 if top.is_relative_to(self._parts.directory):
                     raise BadInput(f"{top} is the library's own folder. Keep the photos outside it.")
-                folders.add_root(session, top)
+                folders.add_root(session, top, reaches)
         report = self._scan(tops, Task(progress, cancel))
         if wait_for_model:
             report.problems += [
@@ -55,13 +55,17 @@ class Files(Face):
     ) -> IndexReport:
         """Scan the folders that `watch` named. It adds no root, and leaves slow features to `analyse`."""
         with self._parts.database.read() as session:
-            roots = folders.roots(session)
-            tops = {
-                top
-                for path in changed
-                if folders.is_covered(session, path) and (top := _scannable(path, roots))
-            }
-        return self._scan(sorted(top for top in tops if tops.isdisjoint(top.parents)), Task(progress, cancel))
+            roots = {path: folders.root_of(session, path) for path in changed}
+        tops = {
+            next(above for above in (path, *path.parents) if above == root or above.is_dir())
+            for path, root in roots.items()
+            if root and reaches(path, root)
+        }
+        report = self._scan(
+            sorted(top for top in tops if tops.isdisjoint(top.parents)), Task(progress, cancel)
+        )
+        self._parts.database.back_up_if_due()  # for a window that is never closed
+        return report
 
     def analyse(self, progress: OnProgress | None = None, cancel: Event | None = None) -> list[Problem]:
         """Extract the features that are missing, from the thumbnails. Returns the extractors' failures."""
@@ -154,11 +158,3 @@ class Files(Face):
             except Unavailable as error:
                 failures.append(Problem(parts.directory, str(error)))
         return failures
-
-
-def _scannable(path: Path, roots: list[Path]) -> Path | None:
-    """The nearest folder that still exists, unless a scan from the root wouldn't go there."""
-    root = max((root for root in roots if path.is_relative_to(root)), key=lambda root: len(root.parts))
-    if any(map(is_junk_folder, path.relative_to(root).parts)):
-        return None
-    return next(above for above in (path, *path.parents) if above == root or above.is_dir())

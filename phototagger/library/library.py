@@ -1,6 +1,5 @@
 """Opening, setting up and closing a library."""
 
-import logging
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, Self
 
 from phototagger.catalog import backups, preferences, tags
 from phototagger.catalog.database import FILE_NAME
-from phototagger.errors import BadInput, StorageError
+from phototagger.errors import BadInput
 from phototagger.learning import starter
 from phototagger.library.browsing import Browsing
 from phototagger.library.editing import Editing
@@ -24,8 +23,6 @@ from phototagger.library.suggesting import Suggesting
 from phototagger.library.training import Training
 from phototagger.plugin_api import data_folder
 from phototagger.settings import Settings
-
-log = logging.getLogger(__name__)
 
 
 class Library(Browsing, Editing, Files, Finding, Suggesting, Training, Exchange):
@@ -63,14 +60,10 @@ class Library(Browsing, Editing, Files, Finding, Suggesting, Training, Exchange)
         """Call it once other threads are done. Without `wait`, automatic writing leaves the rest pending."""
         parts = self._parts
         parts.auto_writer.close(wait)
-        try:
-            if parts.database.was_changed and backups.is_due(parts.database.path):
-                self.back_up()
-        except StorageError as error:
-            log.warning("No backup was made: %s", error)
-        finally:
-            parts.thumbnails.close()
-            parts.database.close()
+        if parts.database.was_changed:
+            parts.database.back_up_if_due()
+        parts.thumbnails.close()
+        parts.database.close()
 
     def __enter__(self) -> Self:
         return self

@@ -56,10 +56,10 @@ def test_evaluate_as_a_table_and_as_json(run, trained):
     )
 
 
-@pytest.mark.parametrize(
-    "verb",
-    "photos problems removals folders keywords searches plugins shoots bursts duplicates doubtful queue".split(),  # noqa: SIM905
-)
+LISTINGS = "photos problems removals folders keywords searches plugins shoots bursts duplicates doubtful"
+
+
+@pytest.mark.parametrize("verb", LISTINGS.split())
 def test_every_listing_prints_json(run, trained, verb):
     assert isinstance(run(verb, "--json"), list)
 

@@ -154,3 +154,12 @@ def test_relocating_to_a_copy(named, folder, tmp_path, copy_is_indexed):
 def test_relocating_into_itself_is_refused(named, folder):
     with pytest.raises(BadInput):
         named.folders.relocate(folder, folder)
+
+
+def test_a_folder_that_moved_and_left_a_link_behind(named, folder, tmp_path):
+    before = tags_by_name(named)
+    folder.symlink_to(moved := folder.rename(tmp_path / "big disk"))
+    named.index(moved)
+    named.index()
+    assert [photo.path.parent for photo in named.photos()] == [moved] * 3
+    assert tags_by_name(named) == before

@@ -157,3 +157,15 @@ def test_two_processes_can_index_one_folder_at_once(library, folder, photos, tmp
     outputs = [run.communicate()[0] for run in runs]
     assert [run.returncode for run in runs] == [0, 0]
     assert all("36 in the library" in output for output in outputs)
+
+
+@pytest.mark.parametrize("place", [".hidden/inner", "left out/inner"])
+def test_a_folder_added_where_scans_dont_go_stays_online(library, folder, place):
+    path = make_photo(folder / place / "a.jpg")
+    make_photo(folder / "left out/b.jpg")
+    library.index(folder)
+    library.folders.remove(folder / "left out")
+    library.index(path.parent)
+    for top in (None, folder):
+        library.index(top)
+        assert [(photo.path, photo.online) for photo in library.photos()] == [(path, True)]

@@ -61,13 +61,13 @@ def test_csv_cells_stay_text(decided, photos, tmp_path):
     ("text", "cause"),
     [
         ("{", "line 1"),
-        ("[]", "not a JSON file that phototagger exported"),
+        ("[]", "the lists"),
         ("[" * 100_000, "recursion"),
         ('{"format": 2}', "newer"),
         ('{"format": 1, "keywords": [3], "photos": []}', "a keyword needs"),
         (
             '{"format": 1, "keywords": [], "photos": [{"path": "a", "decisions": {"x": "maybe"}}]}',
-            "a photo needs",
+            "“maybe”, for a",
         ),
     ],
     ids=lambda value: value[:20],

@@ -101,7 +101,8 @@ def test_next_to_nothing_still_works(tmp_path, folder, count, back_ends):
 @pytest.mark.parametrize("damage", [lambda data: b"\xff" * len(data), lambda data: data[:100], None])
 def test_damaged_caches_are_rebuilt(taught, photos, part, damage):
     taught.close()
-    assert (files := list(taught.directory.glob(part)))
+    files = list(taught.directory.glob(part))
+    assert files
     for file in files:
         file.write_bytes(damage(file.read_bytes())) if damage else file.unlink()
     with Library.open(taught.directory, features=["classic"]) as library:
