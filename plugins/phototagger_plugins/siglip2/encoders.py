@@ -71,7 +71,7 @@ class TextEncoder(Encoder[str]):
         self._length = self._input.shape[1]
 
     def _prepare(self, item: str) -> Floats:
-        words = " ".join(unicodedata.normalize("NFC", item).lower().split())
+        words = " ".join(unicodedata.normalize("NFC", item).lower().split()).rstrip(".")  # the prompt has one
         pieces = self._tokenizer.encode(PROMPT.format(words).encode(errors="replace"))[: self._length - 1]
         ids = np.full(self._length, self._tokenizer.pad_id())
         ids[: len(pieces) + 1] = [*pieces, self._tokenizer.eos_id()]
