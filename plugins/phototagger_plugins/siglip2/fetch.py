@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from huggingface_hub import constants, get_session, hf_hub_url
 from huggingface_hub.errors import OfflineModeIsEnabled
-from huggingface_hub.utils import httpx
+from huggingface_hub.utils import httpx  # type: ignore[attr-defined]  # its __all__ is computed
 
 from phototagger.plugin_api import PluginError, Tick
 from phototagger_plugins.siglip2.progress import stage
