@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from phototagger.catalog.mirror import PhotoColumns
 from phototagger.jobs import Task
 from phototagger.learning.embedding import Embedding
 from phototagger.learning.pairs import Pairs, close_pairs, products, split_by
@@ -17,6 +19,8 @@ SAME_SCENE, SAME_PICTURE, SAME_THOUGH_LATER = 0.45, 0.7, 0.9
 PAUSE, LONGEST_BURST = 10, 60  # seconds
 LOOK_BACK = 3  # frames, so that a misfire or a second camera doesn't break a burst
 
+_numbered = WeakKeyDictionary[Embedding, tuple[PhotoColumns, Ints]]()
+
 
 class Duplicates(NamedTuple):
     photos: Ints
@@ -25,18 +29,9 @@ class Duplicates(NamedTuple):
 
 def bursts(view: View, prints: Embedding, photos: Ints) -> Ints:
     """A number for each of the photos, which the frames of one burst share: the id of its first frame."""
-    columns, numbers = view.state.photos, np.arange(len(view.state.photos.alive))
-    known = np.unique(photos[prints.present[photos]])
-    dated = ~np.isnan(columns.time[known])
-    for group in _timed_bursts(view, prints.rows, known[dated]):
-        numbers[group] = group[0]
-    undated = known[~dated]
-    pairs = close_pairs(prints.rows, undated, SAME_PICTURE, no_tick, apart=columns.folder)
-    for chain in _chains(pairs):
-        for group in _around_leaders(
-            chain, lambda first, rest: prints.rows[rest] @ prints.rows[first] >= SAME_PICTURE
-        ):
-            numbers[group] = group[0]
+    columns, numbers = _numbered.get(prints, (None, photos))
+    if columns is not view.state.photos:
+        _numbered[prints] = _, numbers = view.state.photos, _number_bursts(view.state.photos, prints)
     return numbers[photos]
 
 
@@ -48,16 +43,15 @@ def duplicates(view: View, prints: Embedding, allowed: Bools | None, task: Task)
     _, firsts, which = np.unique(columns.pixels[photos], return_index=True, return_inverse=True)
     numbers, originals = np.arange(len(wanted)), np.sort(photos[firsts])
 
-    def copies(first: int, rest: Ints) -> Bools:
+    def least(first: int, rest: Ints) -> Floats:
         # An export keeps its capture time, which the next frame of a burst doesn't.
         later = np.abs(columns.time[rest] - columns.time[first]) >= 1
-        least: Floats = np.where(later, SAME_THOUGH_LATER, SAME_PICTURE)
-        return prints.rows[rest] @ prints.rows[first] >= least
+        return np.where(later, SAME_THOUGH_LATER, SAME_PICTURE)
 
     tick = task.tick("Looking for duplicates")
     for chain in _chains(close_pairs(prints.rows, originals[prints.present[originals]], SAME_PICTURE, tick)):
         task.check()
-        for group in _around_leaders(chain, copies):
+        for group in _around_leaders(chain, prints.rows, least):
             numbers[group] = group[0]
     found = [
         Duplicates(group, bool((columns.pixels[group] == columns.pixels[group[0]]).all()))
@@ -66,8 +60,19 @@ def duplicates(view: View, prints: Embedding, allowed: Bools | None, task: Task)
     return sorted(found, key=lambda group: not group.exact)
 
 
-def _timed_bursts(view: View, rows: Floats, photos: Ints) -> Iterator[Ints]:
-    times, shoots = view.state.photos.time, number_shoots(view.state.photos)
+def _number_bursts(columns: PhotoColumns, prints: Embedding) -> Ints:
+    numbers, dated = np.arange(len(columns.alive)), ~np.isnan(columns.time)
+    for group in _timed_bursts(columns, prints.rows, np.flatnonzero(prints.present & dated)):
+        numbers[group] = group[0]
+    undated = np.flatnonzero(prints.present & ~dated)
+    for chain in _chains(close_pairs(prints.rows, undated, SAME_PICTURE, no_tick, apart=columns.folder)):
+        for group in _around_leaders(chain, prints.rows, lambda *_: SAME_PICTURE):
+            numbers[group] = group[0]
+    return numbers
+
+
+def _timed_bursts(columns: PhotoColumns, rows: Floats, photos: Ints) -> Iterator[Ints]:
+    times, shoots = columns.time, number_shoots(columns)
     photos = photos[np.lexsort((times[photos], shoots[photos]))]
     steps = range(1, LOOK_BACK + 1)
     pairs = np.concatenate([np.stack([photos[:-step], photos[step:]]) for step in steps], axis=1)
@@ -76,7 +81,7 @@ def _timed_bursts(view: View, rows: Floats, photos: Ints) -> Iterator[Ints]:
         chain = chain[np.argsort(times[chain], kind="stable")]
         minutes = (times[chain] - times[chain[0]]) // LONGEST_BURST
         for run in split_by(chain, minutes.astype(int)):
-            yield from _around_leaders(run, lambda first, rest: rows[rest] @ rows[first] >= SAME_SCENE)
+            yield from _around_leaders(run, rows, lambda *_: SAME_SCENE)
 
 
 def _chains(pairs: Pairs) -> list[Ints]:
@@ -90,11 +95,13 @@ def _chains(pairs: Pairs) -> list[Ints]:
     return _sharing(photos, csgraph.connected_components(graph, directed=False)[1])
 
 
-def _around_leaders(chain: Ints, joins: Callable[[int, Ints], Bools]) -> Iterator[Ints]:
+def _around_leaders(
+    chain: Ints, rows: Floats, least: Callable[[int, Ints], Floats | float]
+) -> Iterator[Ints]:
     """Cut a chain into groups whose members all match their first, so that small steps can't add up."""
     while len(chain) > 1:
         first, rest = chain[0], chain[1:]
-        joined = joins(first, rest)
+        joined = rows[rest] @ rows[first] >= least(first, rest)
         yield np.concatenate([chain[:1], rest[joined]])
         chain = rest[~joined]
 

@@ -131,6 +131,8 @@ def _is_typo(right: str, wrong: str, much_rarer: bool) -> bool:
         return False
     if _undoubled(word) == _undoubled(slip) or sorted(word) == sorted(slip):
         return much_rarer or len(word) >= LONG_WORD
+    if len(word) == len(slip) and len(word) < LONG_WORD - 1:  # Iceland and Ireland
+        return False
     # Endings make other words and names: Austria and Austrian, Daniel and Daniela.
     return much_rarer and len(word) > SHORTEST_TYPO and word[-1] == slip[-1]
 

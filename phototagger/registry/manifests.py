@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-from phototagger.plugin_api import API_VERSION, PluginError
+from phototagger.plugin_api import API_VERSION, PROFILE, PluginError
 
 GROUP = "phototagger.plugins"
 OURS = "phototagger_plugins."
@@ -79,6 +79,8 @@ def _offer(table: dict[str, object], plugin: Plugin) -> Offer:
         raise PluginError(
             f"its name “{name}” must be up to 64 small letters, digits, hyphens and underscores"
         )
+    if name == PROFILE:
+        raise PluginError(f"its name “{name}” is reserved")
     if not FACTORY.fullmatch(factory):
         raise PluginError(f"its factory “{factory}” must have the form package.module:Class")
     return Offer(kind, name, factory, text, plugin)

@@ -24,13 +24,15 @@ log = logging.getLogger(__name__)
 class Registry:
     def __init__(self, drop_in: Path | None = None) -> None:
         self._drop_in = (drop_in or data_folder() / "plugins").absolute()
-        self._failed: dict[tuple[str, str], str] = {}
+        self._failed: dict[str, str] = {}
 
     def provided(self, kind: str | None = None) -> list[Provided]:
         """What the manifests offer. It imports no plugin code."""
         return [
-            Provided(offer.kind, offer.name, offer.description, offer.plugin.name, self._failed.get(key))
-            for key, offer in sorted(self._discovered[0].items())
+            Provided(
+                offer.kind, offer.name, offer.description, offer.plugin.name, self._failed.get(offer.name)
+            )
+            for offer in sorted(self._discovered[0].values(), key=lambda offer: (offer.kind, offer.name))
             if kind in (None, offer.kind)
         ]
 
@@ -57,7 +59,7 @@ class Registry:
         """Turn whatever plugin code raises into `Unavailable`, and keep it until a later call succeeds."""
         with self.isolated(kind, name):
             yield
-        self._failed.pop((kind, name), None)
+        self._failed.pop(name, None)
 
     @contextmanager
     def isolated(self, kind: str, name: str) -> Iterator[None]:
@@ -68,13 +70,13 @@ class Registry:
             raise
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, PluginError) else f"{type(error).__name__}: {error}"
-            self._failed[kind, name] = message = f"The {kind} plugin “{name}” failed. {cause}"
+            self._failed[name] = message = f"The {kind} plugin “{name}” failed. {cause}"
             log.warning("%s", message, exc_info=True)
             raise Unavailable(message) from error
 
     def _factory(self, kind: str, name: str) -> Any:
-        offer = self._discovered[0].get((kind, name))
-        if offer is None:
+        offer = self._discovered[0].get(name)
+        if offer is None or offer.kind != kind:
             names = ", ".join(provided.name for provided in self.provided(kind)) or "none"
             hint = " Some plugins can't be used: see `phototagger plugins`." if self._discovered[1] else ""
             raise Unavailable(f"There is no {kind} plugin “{name}”. There are: {names}.{hint}")
@@ -88,13 +90,13 @@ class Registry:
             return factory
 
     @cached_property
-    def _discovered(self) -> tuple[dict[tuple[str, str], Offer], list[Problem]]:
-        offers: dict[tuple[str, str], Offer] = {}
+    def _discovered(self) -> tuple[dict[str, Offer], list[Problem]]:
+        offers: dict[str, Offer] = {}
         problems = []
         for plugin in find_plugins(self._drop_in):
             try:
                 for offer in read_offers(plugin):
-                    if (first := offers.setdefault((offer.kind, offer.name), offer)) is not offer:
+                    if (first := offers.setdefault(offer.name, offer)) is not offer:
                         reason = f"The {offer.kind} “{offer.name}” of the plugin “{plugin.name}” is unused"
                         problems.append(
                             Problem(_place(plugin), f"{reason}: “{first.plugin.name}” has that name.")

@@ -11,7 +11,6 @@ from phototagger.plugin_api import (
     Floats,
     Ints,
     Photos,
-    Projection,
     Similarity,
     Snapshot,
     Space,
@@ -20,8 +19,11 @@ from phototagger.plugin_api import (
     no_tick,
     principal_axes,
     sample,
+    unit,
+    unpack,
 )
 from phototagger_plugins.lrml.metric import Metric, Objective, descend
+from phototagger_plugins.lrml.model import Description, LrmlModel
 
 WIDTH = 320  # principal directions to learn among; a step costs their cube
 LESSONS = 2000  # tagged photos to learn from; a step costs their square
@@ -32,7 +34,7 @@ HALF_PHOTOS, HALF_KEYWORDS = 100, 8
 @dataclass(frozen=True)
 class Lrml(Similarity):
     profile: float = field(
-        default=0.7, metadata={"help": "The share given to predicted keywords", "min": 0, "max": 0.99}
+        default=1.6, metadata={"help": "The weight of predicted keywords", "min": 0, "max": 100}
     )
     look: float = field(
         default=0.1,
@@ -43,7 +45,7 @@ class Lrml(Similarity):
         },
     )
     closeness: float = field(
-        default=1e-5, metadata={"help": "The pull towards plain distance (lambda)", "min": 1e-9, "max": 1}
+        default=7e-5, metadata={"help": "The pull towards plain distance (lambda)", "min": 1e-9, "max": 1}
     )
     sparsity: float = field(
         default=1e-6, metadata={"help": "The pull towards a low rank (mu)", "min": 0, "max": 1}
@@ -53,35 +55,28 @@ class Lrml(Similarity):
         default=25, metadata={"help": "The most steps to take; 0 learns no metric (M = I)", "min": 0}
     )
 
-    def fit(self, snapshot: Snapshot, tick: Tick = no_tick) -> Projection:
+    def fit(self, snapshot: Snapshot, tick: Tick = no_tick) -> LrmlModel:
         tick(0)
-        photos = snapshot.photos
-        present = covered(photos.blocks, len(photos))
+        photos, seed = snapshot.photos, snapshot.seed
+        features = {name: block for name, block in photos.blocks.items() if name != PROFILE}
+        weights = {name: self.look for name, block in features.items() if block.aspect == "look"}
+        present = covered(features, len(photos))
         tagged = present & (np.diff(photos.tags.indptr) > 0)
         trust = _trust(int(tagged.sum()), np.bincount(photos.tags.indices))
-        space = Space.fit(photos.blocks, self._weights(photos, trust), snapshot.seed)
-        typical = photos.take(sample(present, seed=snapshot.seed))
-        rows = space.rows(typical.blocks, len(typical))
+        typical = photos.take(sample(present, seed=seed))
+        description = Description.fit(Space.fit(features, weights, seed), typical, self.profile * trust)
+        rows = description.rows(typical)
         axes = principal_axes(rows, max(WIDTH, self.rank))
         if trust and self.iterations:
-            lessons = photos.take(sample(tagged, LESSONS, snapshot.seed))
-            metric = self._learn(space.rows(lessons.blocks, len(lessons)) @ axes, lessons, tick)
+            lessons = photos.take(sample(tagged, LESSONS, seed))
+            metric = self._learn(unit(description.rows(lessons)) @ axes, lessons, tick)
             axes = axes @ Metric(1 + trust * (metric.values - 1), metric.vectors).factor()
             # The rank is cut where the library's photos differ least under the metric.
             axes = axes @ principal_axes(rows @ axes, self.rank)
-        return Projection(space, np.ascontiguousarray(axes[:, : self.rank]))
+        return LrmlModel(description, np.ascontiguousarray(axes[:, : self.rank]))
 
-    def restore(self, arrays: Arrays) -> Projection:
-        return Projection.restore(arrays)
-
-    def _weights(self, photos: Photos, trust: float) -> dict[str, float]:
-        weights = {
-            name: self.look if block.aspect == "look" else 1.0
-            for name, block in photos.blocks.items()
-            if name != PROFILE
-        }
-        share = self.profile * trust
-        return weights | {PROFILE: sum(weights.values()) * share / (1 - share)}
+    def restore(self, arrays: Arrays) -> LrmlModel:
+        return unpack(LrmlModel, arrays)
 
     def _learn(self, rows: Floats, lessons: Photos, tick: Tick) -> Metric:
         # The penalties are a prior: they count for more against fewer photos.
