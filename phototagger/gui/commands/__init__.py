@@ -1,0 +1,1 @@
+"""What menus and keys do, a file for each noun."""

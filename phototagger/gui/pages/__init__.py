@@ -1,0 +1,1 @@
+"""What can fill the middle of the window."""

@@ -1,0 +1,1 @@
+"""What surrounds the page: bars, the sidebar and the inspector."""

@@ -1,0 +1,1 @@
+"""What stands between the widgets and the library: workers, long jobs and shared state."""

@@ -1,0 +1,1 @@
+"""Photos as tiles: the grid, the review board and strips of examples."""
