@@ -1,5 +1,7 @@
 """The failures that users meet. Each message names the cause and, where there is one, the cure."""
 
+from pathlib import Path
+
 
 class PhototaggerError(Exception):
     """The base of every expected failure; its message is fit to show."""
@@ -27,6 +29,10 @@ class StorageError(PhototaggerError):
 
 class DamagedLibrary(StorageError):
     """The catalogue is damaged. It is left as it is."""
+
+    def __init__(self, message: str, directory: Path) -> None:
+        super().__init__(message)
+        self.directory = directory
 
 
 class NewerLibrary(StorageError):

@@ -26,7 +26,8 @@ def connect(path: Path) -> sqlite3.Connection:
 def damaged(path: Path, cause: str) -> DamagedLibrary:
     return DamagedLibrary(
         f"The catalogue {path} is damaged ({cause}) and has been left as it is. "
-        f'To go back to its latest backup, run: phototagger --library "{path.parent}" restore'
+        f'To go back to its latest backup, run: phototagger --library "{path.parent}" restore',
+        path.parent,
     )
 
 

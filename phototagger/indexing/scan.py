@@ -13,7 +13,7 @@ from phototagger.catalog.thumbnails import ThumbnailStore
 from phototagger.indexing.examine import Examined, examine, is_unchanged
 from phototagger.indexing.grouping import Group, group
 from phototagger.indexing.intake import Intake
-from phototagger.indexing.walk import Listing, walk
+from phototagger.indexing.walk import Listing, leads_into, walk
 from phototagger.jobs import Task, in_threads
 from phototagger.values import IndexReport, Problem
 
@@ -54,8 +54,8 @@ class Scan:
             }
             roots, left_out = folders.roots(session), folders.roots(session, folders.LEFT_OUT)
         # A root inside another lies where the walk from that one doesn't go: in a hidden or left-out folder.
-        starts = dict.fromkeys([*tops, *(root for root in roots if any(map(root.is_relative_to, tops)))])
-        starts = {start: None for start in starts if start.resolve() == start or start.resolve() not in roots}
+        nested = (root for root in roots if any(map(root.is_relative_to, tops)))
+        starts = [start for start in dict.fromkeys([*tops, *nested]) if not leads_into(start, roots)]
         avoided = {*left_out, *starts, self._database.path.parent}
         for listing in chain.from_iterable(walk(start, roots, avoided) for start in starts):
             self._task.report("Looking for photos", len(self._changed))

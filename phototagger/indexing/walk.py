@@ -42,6 +42,11 @@ def reaches(folder: Path, root: Path) -> bool:
     return not any(map(is_junk_folder, folder.relative_to(root).parts))
 
 
+def leads_into(folder: Path, roots: Collection[Path]) -> bool:
+    """Whether its path goes through a link to somewhere that has a root of its own."""
+    return (target := folder.resolve()) != folder and any(map(target.is_relative_to, roots))
+
+
 def is_wanted_file(name: str) -> bool:
     return name[name.rfind(".") :].lower() in _WANTED and not name.startswith(".")
 
