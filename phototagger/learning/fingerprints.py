@@ -23,6 +23,7 @@ from phototagger.plugin_api import (
 )
 
 WIDTH = 192
+SUBJECT = 0.1  # beside the look's 1: different pictures of one subject agree on it too
 DOUBT, ENOUGH_PHOTOS = 5, 200
 CROWD = 8
 LEAD, LEAST, SURE = 0.1, 0.4, 0.65
@@ -30,7 +31,8 @@ MOST_EXAMPLES = 32
 
 
 def fit_fingerprints(blocks: Mapping[str, Block], count: int) -> Projection:
-    space, chosen = Space.fit(blocks), sample(covered(blocks, count))
+    weights = {name: SUBJECT for name, block in blocks.items() if block.aspect == "subject"}
+    space, chosen = Space.fit(blocks, weights), sample(covered(blocks, count))
     rows = space.rows({name: block.take(chosen) for name, block in blocks.items()}, len(chosen))
     axes = principal_axes(rows, WIDTH)
     # A small library can't tell which directions are faint, so they all get some energy to start with.

@@ -3,7 +3,8 @@ from threading import Event
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageEnhance
+from skimage import data
 
 from phototagger import Library
 from phototagger.errors import Cancelled, Unavailable
@@ -202,9 +203,10 @@ def test_search_ranks_the_allowed_photos_that_have_features(world):
 
 
 def test_an_export_of_a_real_file_is_the_first_match_and_a_duplicate(tmp_path, folder, photos):
-    original, export, outside = photos["red"][8], folder / "export.jpg", tmp_path / "outside.png"
+    Image.fromarray(data.coffee()).save(original := folder / "coffee.jpg", quality=95)
+    export, outside = folder / "export.jpg", tmp_path / "outside.png"
     with Image.open(original) as image:
-        image.save(export, quality=60)
+        ImageEnhance.Brightness(image.crop((20, 14, 580, 386))).enhance(1.06).save(export)
         image.save(outside)
     with Library.open(tmp_path / "library", features=["classic"]) as library:
         library.index(folder)
