@@ -41,7 +41,7 @@ class MenuBar(QMenuBar):
         workspace.stage.menu_asked.connect(lambda at: photo.popup(at))
         self._add_suggestion_keys()
         session.status.watch(self._show_history)
-        for value in (state.selection, state.page, workspace.stage.photos.examples):
+        for value in (state.selection, state.page, state.examples):
             value.watch(self._show_selection)
 
     def _fill_file(self, menu: QMenu, upkeep: Upkeep) -> None:
@@ -148,8 +148,7 @@ class MenuBar(QMenuBar):
             view.setFocus()
 
     def _resize_tiles(self, way: int) -> None:
-        size = self._state.tile_size
-        size.set(max(TILE_SIZES[0], min(size.value + 3 * way * TILE_SIZES.step, TILE_SIZES[-1])))
+        self._state.resize_tiles(self._state.tile_size.value + 3 * way * TILE_SIZES.step)
 
     def _show_about(self) -> None:
         dialog = Dialog(self._workspace, f"phototagger {version('phototagger')}", 420)
@@ -170,6 +169,6 @@ class MenuBar(QMenuBar):
             action.setText(text.format(words.counted(count, "photo") if count > 1 else "this photo"))
             action.setEnabled(bool(count))
         for action in self._refining:
-            action.setVisible(page is Page.PHOTOS and self._workspace.stage.photos.examples.value is not None)
+            action.setVisible(page is Page.PHOTOS and self._state.examples.value is not None)
         self._why.setVisible(page in (Page.REVIEW, Page.AUDIT))
         self._accept_all.setEnabled(page is Page.PHOTOS)

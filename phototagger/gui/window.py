@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtCore import QMimeData, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -16,10 +16,12 @@ from phototagger.gui.panels.status_bar import StatusBar
 from phototagger.gui.session.memory import Memory
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.upkeep import Upkeep
-from phototagger.gui.session.view_state import ViewState
-from phototagger.gui.widgets.basics import column, frame
+from phototagger.gui.session.view_state import Page, ViewState
+from phototagger.gui.widgets.basics import column, frame, grow
 from phototagger.gui.workspace import Workspace
 
+FIRST_SIZE = QSize(1500, 950)
+FRAME = QSize(2, 26)  # room for the title bar
 HEAD_START_MS = 600  # the most that the first thumbnails get before all other work begins
 
 
@@ -30,7 +32,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("phototagger")
         self.setAcceptDrops(True)
-        self.resize(1440, 900)
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - FRAME))
         self.session = session = Session(library, self)
         self.state, self.upkeep = state, upkeep = ViewState(self), Upkeep(session)
         self._memory = Memory(library.directory)
@@ -42,8 +44,7 @@ class Window(QMainWindow):
         self.errors = Banner("error")
         self.status = StatusBar(session, commands.library.write, commands.library.show_problems)
         self._deck = Deck(self.workspace, self.welcome)
-        layout = column(self.errors, self._deck, self.status, gap=0)
-        layout.setStretchFactor(self._deck, 1)
+        layout = column(self.errors, grow(self._deck), self.status, gap=0)
         self.setCentralWidget(frame(layout))
         self.setMenuBar(MenuBar(session, state, upkeep, commands, self.workspace))
         self._memory.keep_bytes("geometry", self.saveGeometry, self.restoreGeometry)
@@ -74,6 +75,7 @@ class Window(QMainWindow):
     def _welcome_if_empty(self) -> None:
         page = self.workspace if self.session.folders.value else self.welcome
         if page is not self._deck.currentWidget():
+            self.state.turn_to(Page.PHOTOS)
             self._deck.turn_to(page)
         if page is self.welcome and self._head_start.isActive():
             self._head_start.start(0)

@@ -13,7 +13,7 @@ from phototagger.gui.session.memory import Memory
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.upkeep import Upkeep
 from phototagger.gui.session.view_state import Page, ViewState
-from phototagger.gui.widgets.basics import column, frame
+from phototagger.gui.widgets.basics import column, frame, grow
 
 
 class Workspace(QWidget):
@@ -27,15 +27,12 @@ class Workspace(QWidget):
         self.accept_all = lambda: commands.photos.accept_all(self.stage.photos.grid.tiles)
         self.scope_bar = ScopeBar(state, commands.library.save_search, self.accept_all)
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        middle = column(self.advice, self.scope_bar, self.stage, gap=0)
-        middle.setStretchFactor(self.stage, 1)
+        middle = column(self.advice, self.scope_bar, grow(self.stage), gap=0)
         for part in (self.sidebar, frame(middle), self.inspector):
             self._splitter.addWidget(part)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes([236, 760, 282])
-        layout = column(self.top_bar, self._splitter, gap=0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.top_bar, grow(self._splitter), gap=0))
         self.setFocusProxy(self.stage)
 
         self.top_bar.search.finished.connect(self.stage.setFocus)

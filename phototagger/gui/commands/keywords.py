@@ -1,6 +1,6 @@
 """Giving keywords to the selection, and looking after the tree."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -10,6 +10,7 @@ from phototagger.gui.dialogs.asking import TextDialog
 from phototagger.gui.dialogs.look_alikes import LookAlikesDialog
 from phototagger.gui.session.session import Offer, Session
 from phototagger.gui.session.view_state import ViewState
+from phototagger.gui.session.workers import OnFailure
 from phototagger.gui.widgets import menus
 from phototagger.gui.widgets.keyword_entry import KeywordEntry
 
@@ -21,7 +22,7 @@ class KeywordCommands:
         self._window, self._session, self._state = window, session, state
         self.recent: list[str] = []
 
-    def give(self, tags: Sequence[str], then: Callable[[], object] | None = None) -> None:
+    def give(self, tags: Sequence[str], failed: OnFailure | None = None) -> None:
         ids = self._state.selection.value
         if not (tags and len(ids)):
             return
@@ -36,7 +37,7 @@ class KeywordCommands:
         self.recent = list(dict.fromkeys([*tags, *self.recent]))[:RECENT]
         self._state.review_next = tags[0]
         offer = Offer("Find more photos for it (R)", lambda: self._state.review(tags[0]))
-        self._session.edit(add, lambda _: then and then(), offer=offer if len(tags) == 1 else None)
+        self._session.edit(add, failed=failed, offer=offer if len(tags) == 1 else None)
 
     def take(self, tag: str) -> None:
         ids = self._state.selection.value
@@ -63,24 +64,34 @@ class KeywordCommands:
             self._window, f"Rename “{words.keyword(tag)}”", f"This changes {self._photos(tag)}.", "Rename"
         )
         dialog.ask_to_edit(
-            self._session, lambda library, text: library.keywords.rename(tag, text), names.leaf(tag)
+            self._session,
+            lambda library, text: library.keywords.rename(tag, text),
+            names.leaf(tag),
+            lambda text: self._moved(tag, names.parent(tag), text),
         )
 
     def move(self, tag: str) -> None:
         about = f"This changes {self._photos(tag)}. Leave the box empty to move it to the top level."
         complete = self._session.vocabulary.value.completed
         self._keyword_dialog(f"Move “{words.keyword(tag)}” under", about, "Move").ask_to_edit(
-            self._session, lambda library, text: library.keywords.move(tag, complete(text))
+            self._session,
+            lambda library, text: library.keywords.move(tag, complete(text)),
+            then=lambda text: self._moved(tag, complete(text), names.leaf(tag)),
         )
 
     def move_under(self, tag: str, parent: str) -> None:
-        self._session.edit(lambda library: library.keywords.move(tag, parent))
+        self._session.edit(
+            lambda library: library.keywords.move(tag, parent),
+            lambda _: self._moved(tag, parent, names.leaf(tag)),
+        )
 
     def merge(self, tag: str) -> None:
         about = f"Its {self._photos(tag)} will have the other keyword instead."
         complete = self._session.vocabulary.value.completed
         self._keyword_dialog(f"Merge “{words.keyword(tag)}” into", about, "Merge").ask_to_edit(
-            self._session, lambda library, text: library.keywords.merge(tag, complete(text))
+            self._session,
+            lambda library, text: library.keywords.merge(tag, complete(text)),
+            then=lambda text: self._moved(tag, complete(text)),
         )
 
     def edit_synonyms(self, tag: str) -> None:
@@ -115,6 +126,10 @@ class KeywordCommands:
             menus.add(menu, f"Delete from the library ({self._photos(tag)})", lambda: self.delete(tag))
             menu.addSeparator()
         menus.add(menu, "New keyword inside…" if tag else "New keyword…", lambda: self.create(tag))
+
+    def _moved(self, tag: str, *levels: str) -> None:
+        self.recent = [each for each in self.recent if tag not in names.lineage(each)]
+        self._state.keyword_moved(tag, names.tidy(names.SEPARATOR.join(levels)))
 
     def _photos(self, tag: str) -> str:
         known = self._session.vocabulary.value.by_path.get(tag)

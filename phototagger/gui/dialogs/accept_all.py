@@ -1,5 +1,7 @@
 """Accepting everything above a confidence, after a look at what that means."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
 from phototagger import Batch, SharedSuggestion
@@ -8,7 +10,7 @@ from phototagger.gui.dialogs.dialog import Dialog
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.value import Value
 from phototagger.gui.tiles.strip import Strip
-from phototagger.gui.widgets.basics import STRETCH, label, row, slider
+from phototagger.gui.widgets.basics import STRETCH, ElidedLabel, button, grow, label, row, slider
 from phototagger.gui.widgets.table import Column, Table
 from phototagger.plugin_api import Ints
 
@@ -30,11 +32,16 @@ class AcceptAllDialog(Dialog):
                 "Confidence", lambda each: words.percent(each.confidence), 110, lambda each: each.confidence
             ),
         )
-        self._weakest, self._strip = label("", "small"), Strip(session, "The least sure photos", 72)
+        self._weakest, self._strip = ElidedLabel("small"), Strip(session, "The least sure photos", 72)
         self.table.selectionModel().selectionChanged.connect(self._show_weakest)
-        self.accept_button = self.main_button("Accept", self._accept_batch)
+        self.accept_button = self.main_button("Accept", lambda: self._accept_only(self.table.items))
+        self._only_chosen = button("", lambda: self._accept_only(self.table.chosen()))
         self.arrange(
-            row(self._threshold, STRETCH, self.slider), self.summary, self.table, self._weakest, self._strip
+            row(self._threshold, STRETCH, self.slider),
+            self.summary,
+            self.table,
+            row(grow(self._weakest), self._only_chosen),
+            self._strip,
         )
         self._previewing = session.query(self, self._show, self.fail)
         self._least.watch(self._preview)
@@ -45,6 +52,7 @@ class AcceptAllDialog(Dialog):
         least, ids = self._least.value / 100, self._ids
         self.batch = None
         self.accept_button.setEnabled(False)
+        self._only_chosen.setEnabled(False)
         self._threshold.setText(f"With a confidence of at least {least:.0%}")
         self.summary.setText("Counting…")
         self._previewing.ask_long(
@@ -68,9 +76,16 @@ class AcceptAllDialog(Dialog):
     def _show_weakest(self) -> None:
         chosen = self.table.chosen()
         self._weakest.setText(f"The least sure for “{words.keyword(chosen[0].tag)}”:" if chosen else "")
+        self._only_chosen.setText(f"Accept only the selected rows ({_count(chosen):,})")
+        self._only_chosen.setEnabled(bool(chosen))
         self._strip.show_photos(chosen[0].photos.ids[::-1] if chosen else self._ids[:0])
 
-    def _accept_batch(self) -> None:
-        if batch := self.batch:
+    def _accept_only(self, rows: list[SharedSuggestion]) -> None:
+        if self.batch:
+            batch = replace(self.batch, suggestions=tuple(rows), count=_count(rows))
             self._session.edit(lambda library: library.accept_all(batch))
             self.accept()
+
+
+def _count(rows: list[SharedSuggestion]) -> int:
+    return sum(len(each.photos.ids) for each in rows)

@@ -36,11 +36,24 @@ class TextDialog(Dialog):
 
         self._open(answer, text)
 
-    def ask_to_edit(self, session: Session, edit: Callable[[Library, str], Changes], text: str = "") -> None:
+    def ask_to_edit(
+        self,
+        session: Session,
+        edit: Callable[[Library, str], Changes],
+        text: str = "",
+        then: Callable[[str], object] | None = None,
+    ) -> None:
         """It closes when the edit is made, and otherwise says why not."""
 
         def answer(typed: str) -> None:
-            session.edit(lambda library: edit(library, typed), *self.outcome(session))
+            close, failed = self.outcome(session)
+
+            def done(_: Changes) -> None:
+                close()
+                if then:
+                    then(typed)
+
+            session.edit(lambda library: edit(library, typed), done, failed)
 
         self._open(answer, text)
 

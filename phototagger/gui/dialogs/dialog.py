@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 from shiboken6 import isValid
 
 from phototagger import Cancelled
@@ -11,7 +11,7 @@ from phototagger.gui import words
 from phototagger.gui.panels.banner import explained
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.workers import OnFailure
-from phototagger.gui.widgets.basics import Act, button, column, label
+from phototagger.gui.widgets.basics import Act, Part, button, column, label
 
 _Role = QDialogButtonBox.ButtonRole
 
@@ -27,7 +27,7 @@ class Dialog(QDialog):
         self._buttons = QDialogButtonBox()
         self._buttons.rejected.connect(self.reject)
 
-    def arrange(self, *parts: QWidget | QLayout | int | None, closer: str = "Cancel") -> None:
+    def arrange(self, *parts: Part, closer: str = "Cancel") -> None:
         self._buttons.addButton(QPushButton(closer, autoDefault=False), _Role.RejectRole)
         self.setLayout(
             column(self.heading, *parts, self.error, 4, self._buttons, margins=(20, 18, 20, 16), gap=10)

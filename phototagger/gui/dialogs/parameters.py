@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 
 from phototagger import BadInput
 from phototagger.gui import words
-from phototagger.gui.widgets.basics import label, row
+from phototagger.gui.widgets.basics import grow, label, row
 from phototagger.registry import Parameter
 
 
@@ -21,9 +21,7 @@ class ParameterForm(QWidget):
         for each in parameters:
             name, editor = label(_title(each)), self.editors[each.name]
             name.setMinimumWidth(130)
-            line = row(editor, label(each.help, "small", wrap=True), gap=10)
-            line.setStretch(1, 1)
-            form.addRow(name, line)
+            form.addRow(name, row(editor, grow(label(each.help, "small", wrap=True)), gap=10))
 
     def values(self) -> dict[str, Any]:
         """Those that differ from their defaults."""

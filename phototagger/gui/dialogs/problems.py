@@ -8,7 +8,7 @@ from phototagger.gui.commands import outside
 from phototagger.gui.dialogs.dialog import Dialog
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.workers import Lane
-from phototagger.gui.widgets.basics import STRETCH, button, column, frame, label, row
+from phototagger.gui.widgets.basics import STRETCH, button, column, frame, grow, label, row
 from phototagger.gui.widgets.table import Column, Table
 
 REMOVED = "Another program took these keywords off, so they were taken off here too."
@@ -34,11 +34,10 @@ class ProblemsDialog(Dialog):
             "Show in the file manager", lambda: outside.reveal(self.problems.chosen()[0].path)
         )
         self.restore_button, self._dismiss = (
-            button("", self._restore),
+            button("Restore", self._restore),
             button("Leave them off", self._dismiss_all),
         )
-        detail = row(self._detail, self._reveal)
-        detail.setStretchFactor(self._detail, 1)
+        detail = row(grow(self._detail), self._reveal)
         removed = label(REMOVED, "dim"), self.removals, row(self.restore_button, self._dismiss, STRETCH)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Kinds of problem")

@@ -9,14 +9,15 @@ from phototagger.gui.session.view_state import ViewState
 from phototagger.gui.tiles.board import MOST, Board
 from phototagger.gui.widgets.basics import STRETCH, Act, ElidedLabel, button, column, frame, label, row
 
-HINT = "Click out the keywords that are wrong  ·  Space toggles  ·  U leaves one undecided  ·  E looks closer"
+HINT = "Click out the keywords that are wrong  ·  U: leave undecided  ·  E: look closer"
+ABOUT = "These photos look unlike the others with their keyword. The figure is how likely it is to be right."
 
 
 class AuditPage(DecidingPage):
     def __init__(self, session: Session, state: ViewState, show_look_alikes: Act) -> None:
         super().__init__(session, state, Board(session, "Doubtful keywords", names_tags=True), HINT)
         about = ElidedLabel("small")
-        about.setText("These photos have the keyword under them, but look unlike the others that do.")
+        about.setText(ABOUT)
         heading = column(label("Doubtful keywords", "title"), about, gap=0)
         self.spellings_button = button("Look-alike spellings…", show_look_alikes)
         self._arrange(frame(row(heading, STRETCH, self.spellings_button, margins=(14, 6, 12, 6)), "bar"))

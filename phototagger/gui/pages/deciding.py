@@ -12,7 +12,7 @@ from phototagger.gui.pages.page import Deck, PageWidget
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.view_state import ViewState
 from phototagger.gui.tiles.board import Board, Mark
-from phototagger.gui.widgets.basics import ElidedLabel, button, column, frame, row
+from phototagger.gui.widgets.basics import ElidedLabel, button, column, frame, grow, row
 from phototagger.gui.widgets.empty_state import EmptyState
 
 REMEMBERED = 20  # pages that undo can bring back as they were marked
@@ -39,9 +39,12 @@ class DecidingPage(PageWidget):
         self._hint = ElidedLabel("small")
         self._hint.setText(hint)
         self.skip_button = button("Skip page", self.skip, tip="Decide nothing, and go on (S)")
-        self.commit_button = button("", self.commit, "primary", "Enter")
-        footer = row(self.skip_button, self.commit_button, margins=(14, 8, 12, 8))
-        footer.insertWidget(0, self._hint, 1)
+        self.commit_button = button("Next page", self.commit, "primary", "Enter")
+        self.commit_button.setMinimumWidth(190)  # so that its neighbours stay put
+        self._tick_all = button("Tick all", board.select_all, tip="Tick all that are undecided (Ctrl+A)")
+        footer = row(
+            grow(self._hint), self._tick_all, self.skip_button, self.commit_button, margins=(14, 8, 12, 8)
+        )
         self._footer = frame(footer, "footer")
         self.setFocusProxy(self._deck)
 
@@ -94,9 +97,7 @@ class DecidingPage(PageWidget):
             event.ignore()
 
     def _arrange(self, *above: QWidget) -> None:
-        layout = column(*above, self._deck, self._footer, gap=0)
-        layout.setStretchFactor(self._deck, 1)
-        self.setLayout(layout)
+        self.setLayout(column(*above, grow(self._deck), self._footer, gap=0))
 
     def _ask(self, find: Callable[[Library], list[Suggestion]]) -> None:
         self._wait()
@@ -140,6 +141,7 @@ class DecidingPage(PageWidget):
         yes, no = (
             len(self.board.tiles.covered_by(self.board.with_mark(mark))) for mark in (Mark.YES, Mark.NO)
         )
+        self._tick_all.setEnabled(bool(self.board.with_mark(Mark.OPEN)))
         self.commit_button.setText(f"{self._commit_text(yes, no)}  ↵")
         self.commit_button.setEnabled(not self.waiting and self.board.is_filled())
 

@@ -6,23 +6,29 @@ from typing import Literal
 import numpy as np
 from PySide6.QtWidgets import QFrame
 
-from phototagger.gui.pages.listings import Examples
 from phototagger.gui.session.session import Session
-from phototagger.gui.session.value import Value
 from phototagger.gui.session.view_state import ViewState
 from phototagger.gui.tiles.strip import Strip
-from phototagger.gui.widgets.basics import STRETCH, Act, button, column, label, row, switch, tool
+from phototagger.gui.widgets.basics import (
+    STRETCH,
+    Act,
+    button,
+    column,
+    grow,
+    label,
+    row,
+    switch,
+    tool,
+)
 from phototagger.gui.words import counted
 
 
 class ExamplesBar(QFrame):
-    def __init__(
-        self, session: Session, state: ViewState, examples: Value[Examples | None], back: Act
-    ) -> None:
+    def __init__(self, session: Session, state: ViewState, back: Act) -> None:
         super().__init__()
         self.setProperty("role", "bar")
-        self._state, self._examples = state, examples
-        self._title, self._strip = label("", "strong"), Strip(session, "Examples", 56)
+        self._state, self._examples = state, state.examples
+        self._title, self._strip = label("", "strong"), Strip(session, "Examples", 52)
         self._by = {
             "subject": tool(
                 "Compare what is in the photos", lambda: self._compare("subject"), text="By subject"
@@ -40,8 +46,10 @@ class ExamplesBar(QFrame):
         top = row(
             tool("Back (Esc)", back, "back", "Back"), self._title, STRETCH, *self._by.values(), 8, fold, gap=4
         )
-        self.setLayout(column(top, row(self._strip, self._more, self._less), margins=(8, 6, 12, 6), gap=4))
-        examples.watch(self._show)
+        self.setLayout(
+            column(top, row(grow(self._strip), self._more, self._less), margins=(8, 6, 12, 6), gap=4)
+        )
+        state.examples.watch(self._show)
         state.selection.watch(self._enable)
 
     def more_like_this(self) -> None:

@@ -1,25 +1,15 @@
 """The library's answers as tiles. All of this runs on a worker."""
 
-from dataclasses import dataclass
 from threading import Event
-from typing import Literal
 
 import numpy as np
 
 from phototagger import Library, Photo, PhotoList
 from phototagger.gui import words
-from phototagger.gui.session.view_state import Filter, Order
+from phototagger.gui.session.view_state import Examples, Filter, Order
 from phototagger.gui.tiles.tiles import Tiles
-from phototagger.plugin_api import Ints
 
 RANKED = 300  # photos shown for a description or an example
-
-
-@dataclass(frozen=True, eq=False)
-class Examples:
-    like: Ints
-    unlike: Ints
-    by: Literal["subject", "look"] = "subject"
 
 
 def similar(library: Library, examples: Examples, query: str, fold_bursts: bool) -> Tiles:

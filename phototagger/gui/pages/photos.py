@@ -5,16 +5,14 @@ from dataclasses import replace
 from phototagger import BadInput, Changes, Unavailable
 from phototagger.gui.pages import listings
 from phototagger.gui.pages.examples_bar import ExamplesBar
-from phototagger.gui.pages.listings import Examples
 from phototagger.gui.pages.page import Deck, PageWidget
 from phototagger.gui.session.session import Offer, Session
 from phototagger.gui.session.upkeep import Upkeep
-from phototagger.gui.session.value import Value
-from phototagger.gui.session.view_state import NO_PHOTOS, Filter, Page, ViewState
+from phototagger.gui.session.view_state import NO_PHOTOS, Examples, Filter, Page, ViewState
 from phototagger.gui.session.workers import Lane
 from phototagger.gui.tiles.grid import Bookmark, Grid
 from phototagger.gui.tiles.tiles import Tiles
-from phototagger.gui.widgets.basics import column
+from phototagger.gui.widgets.basics import column, grow
 from phototagger.gui.widgets.empty_state import EmptyState
 from phototagger.gui.words import megabytes
 from phototagger.plugin_api import Ints
@@ -24,43 +22,41 @@ class PhotosPage(PageWidget):
     def __init__(self, session: Session, state: ViewState, upkeep: Upkeep) -> None:
         super().__init__()
         self._session, self._state, self._upkeep = session, state, upkeep
-        self.examples: Value[Examples | None] = Value(self, None)
         self.view = self.grid = Grid(session)
         self.empty = EmptyState()
-        self.examples_bar = ExamplesBar(session, state, self.examples, self.go_back)
+        self.examples_bar = ExamplesBar(session, state, self.go_back)
         self._deck = Deck(self.grid, self.empty)
-        self.setLayout(column(self.examples_bar, self._deck, gap=0))
+        self.setLayout(column(self.examples_bar, grow(self._deck), gap=0))
         self.setFocusProxy(self._deck)
 
         self._trail: list[tuple[Examples | None, Bookmark]] = []
         self._arrive_at: Bookmark | None = None
         self._listing = session.query(self, self._show, self._failed)
-        for value in (state.filter, state.order, state.fold_bursts, self.examples):
+        for value in (state.filter, state.order, state.fold_bursts, state.examples):
             value.changed.connect(self.outdate)
         state.tile_size.watch(lambda: self.grid.set_tile_size(state.tile_size.value))
-        state.browse_asked.connect(self._leave_similar)
         session.changed.connect(self._library_changed)
         session.learnt.connect(self._retry)
         session.jobs.changed.connect(self._retry_after_scan)
 
     def find_similar(self, ids: Ints) -> None:
         if len(ids):
-            now = self.examples.value
-            self._trail.append((now, self.grid.bookmark()))
-            self.examples.set(Examples(ids, NO_PHOTOS, now.by if now else "subject"))
+            now = self._state.examples.value
+            self._trail = [*(self._trail if now else []), (now, self.grid.bookmark())]
+            self._state.examples.set(Examples(ids, NO_PHOTOS, now.by if now else "subject"))
             self._state.turn_to(Page.PHOTOS)
 
     def go_back(self) -> None:
-        if self._trail:
+        if self._state.examples.value:
             examples, self._arrive_at = self._trail.pop()
-            self.examples.set(examples)
+            self._state.examples.set(examples)
 
     def open_at(self, photo: int) -> None:
         self._arrive_at = Bookmark(current=photo, top=photo, offset=8)
 
     def reload(self) -> None:
         wanted, order, fold = self._state.filter.value, self._state.order.value, self._state.fold_bursts.value
-        if examples := self.examples.value:
+        if examples := self._state.examples.value:
             self._arrive_at = Bookmark() if self._arrive_at is None else self._arrive_at
             self._listing.ask(lambda library: listings.similar(library, examples, wanted.query, fold))
         else:
@@ -69,14 +65,12 @@ class PhotosPage(PageWidget):
             self._listing.ask_long(lambda library, cancel: listings.filtered(library, wanted, order, cancel))
         self._state.listed.set(None)
 
-    def _leave_similar(self) -> None:
-        self._trail.clear()
-        self.examples.set(None)
-
     def _library_changed(self, changes: Changes) -> None:
         """A ranking stays as it is under the user's hands, and so do groups that took long to find."""
         is_settled = (
-            self.examples.value or self._state.filter.value.description or self._state.order.value.groups
+            self._state.examples.value
+            or self._state.filter.value.description
+            or self._state.order.value.groups
         )
         if is_settled and len(self.grid.tiles):
             if changes.listing and not self._session.jobs.on(Lane.SCAN):
@@ -120,11 +114,13 @@ class PhotosPage(PageWidget):
     def _explain_nothing(self) -> None:
         state, jobs = self._state, self._session.jobs
         wanted, order = state.filter.value, state.order.value
-        if (self.examples.value or wanted.description) and jobs.on(Lane.SCAN, Lane.ANALYSIS):
+        if (self._state.examples.value or wanted.description) and jobs.on(Lane.SCAN, Lane.ANALYSIS):
             self.empty.tell(
                 "photo", "The photos are still being analysed", "Results appear here when that is done."
             )
-        elif order.groups in ("bursts", "duplicates") and not (self.examples.value or wanted.description):
+        elif order.groups in ("bursts", "duplicates") and not (
+            self._state.examples.value or wanted.description
+        ):
             offer = Offer("Stop grouping", lambda: state.order.set(replace(order, groups="")))
             self.empty.tell("burst", f"No {order.groups} among these photos", "", offer)
         elif wanted.text and not wanted.description:
@@ -138,7 +134,7 @@ class PhotosPage(PageWidget):
                 "",
                 Offer("Clear the filters", lambda: state.filter.set(Filter())),
             )
-        elif self.examples.value:
+        elif self._state.examples.value:
             self.empty.tell(
                 "similar", "There are no other photos to compare", "", Offer("Back", self.go_back)
             )

@@ -7,7 +7,16 @@ from phototagger.gui.pages.page import Deck, PageWidget
 from phototagger.gui.session.session import Offer, Session
 from phototagger.gui.session.view_state import ViewState
 from phototagger.gui.session.workers import Lane
-from phototagger.gui.widgets.basics import STRETCH, ElidedLabel, button, column, frame, label, row
+from phototagger.gui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    frame,
+    grow,
+    label,
+    row,
+)
 from phototagger.gui.widgets.empty_state import EmptyState
 from phototagger.gui.widgets.table import Column, Table
 from phototagger.learning.report_card import KeywordScore
@@ -43,12 +52,9 @@ class ReportPage(PageWidget):
         )
         card = frame(column(self.chart, margins=(10, 12, 6, 8)), "card")
         card.setMaximumHeight(420)
-        left = column(card, label(NOTE, "small", wrap=True), STRETCH, gap=12)
-        left.setStretchFactor(card, 100)
-        body = row(left, self.table, margins=(14, 14, 14, 14), gap=14)
-        body.setStretch(0, 4)
-        body.setStretch(1, 5)
-        self._results = frame(column(header, body, gap=0))
+        left = column(grow(card), label(NOTE, "small", wrap=True), STRETCH, gap=12)
+        body = row(grow(left, 4), grow(self.table, 5), margins=(14, 14, 14, 14), gap=14)
+        self._results = frame(column(header, grow(body), gap=0))
         self._results.setFocusProxy(self.table)
         self._deck = Deck(self.empty, self._results)
         self.setLayout(column(self._deck))

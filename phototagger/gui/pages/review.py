@@ -13,11 +13,21 @@ from phototagger.gui.session.view_state import NO_PHOTOS, Page, ViewState
 from phototagger.gui.session.workers import Lane
 from phototagger.gui.tiles.board import MOST, Board, Mark
 from phototagger.gui.tiles.strip import Strip
-from phototagger.gui.widgets.basics import Act, ElidedLabel, column, frame, label, row, slider, switch, tool
-
-HINT = (
-    "Click the wrong ones out  ·  Space toggles  ·  Shift+click marks a run  ·  E looks closer  ·  W says why"
+from phototagger.gui.widgets.basics import (
+    STRETCH,
+    Act,
+    ElidedLabel,
+    column,
+    frame,
+    grow,
+    label,
+    row,
+    slider,
+    switch,
+    tool,
 )
+
+HINT = "Click or Space: tick, knock out  ·  Shift+click: a run  ·  E: look closer  ·  W: why"
 EXAMPLES = 6
 
 
@@ -32,12 +42,11 @@ class ReviewPage(DecidingPage):
         self._examples = session.query(self, self._strip.show_photos)
         self.slider = slider("Tick candidates from this confidence", state.tick_from, range(0, 101, 5), 120)
         change = tool("Review another keyword (Shift+R)", choose_keyword, "down")
-        heading = column(row(self.title, change, None, gap=2), self._progress, gap=0)
+        heading = column(row(self.title, change, STRETCH, gap=2), self._progress, gap=0)
         fold = switch("Fold bursts", state.fold_bursts)
         header = row(
-            heading, 8, self._strip, 8, self._threshold, self.slider, 8, fold, margins=(14, 6, 12, 6)
+            heading, 8, grow(self._strip), 8, self._threshold, self.slider, 8, fold, margins=(14, 6, 12, 6)
         )
-        header.setStretchFactor(self._strip, 1)
         self._header = frame(header, "bar")
         self._arrange(self._header)
 
@@ -47,6 +56,7 @@ class ReviewPage(DecidingPage):
         state.queue.changed.connect(self._queue_changed)
         state.reviewed.watch(self._show_heading)
         session.vocabulary.changed.connect(self._show_heading)
+        self.board.marked.connect(self._show_heading)
         session.changed.connect(self._library_changed)
 
     def reload(self) -> None:
@@ -116,7 +126,9 @@ class ReviewPage(DecidingPage):
     def _show_heading(self) -> None:
         tag = self._state.reviewed.value
         known = self._session.vocabulary.value.by_path.get(tag)
-        likely = next((count for each, count in self._state.queue.value or () if each == tag), 0)
+        likely = self.board.count_confident()
+        if likely == MOST:  # the queue's count is less fresh, but has no limit
+            likely = max(likely, dict(self._state.queue.value or ()).get(tag, 0))
         self._header.setVisible(bool(tag))
         self.title.setText(words.keyword(tag))
         having = f"On {words.counted(known.photos if known else 0, 'photo')}"

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 from phototagger import PhototaggerError
 from phototagger.gui import words
 from phototagger.gui.session.session import Offer
-from phototagger.gui.widgets.basics import button, label, row, tool
+from phototagger.gui.widgets.basics import button, grow, label, row, tool
 
 log = logging.getLogger(__name__)
 
@@ -24,11 +24,14 @@ class Banner(QFrame):
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.button = button("", self._take_offer)
-        layout = row(
-            self.text, self.button, tool("Close this message", self.hide, "cross"), margins=(14, 6, 8, 6)
+        self.setLayout(
+            row(
+                grow(self.text),
+                self.button,
+                tool("Close this message", self.hide, "cross"),
+                margins=(14, 6, 8, 6),
+            )
         )
-        layout.setStretchFactor(self.text, 1)
-        self.setLayout(layout)
         self.hide()
 
     def tell(self, text: str, offer: Offer | None = None) -> None:

@@ -8,7 +8,7 @@ from phototagger.gui.panels.suggestions_panel import SuggestionsPanel
 from phototagger.gui.panels.tags_panel import TagsPanel
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.view_state import ViewState
-from phototagger.gui.widgets.basics import column
+from phototagger.gui.widgets.basics import STRETCH, column, grow
 from phototagger.gui.widgets.section import Section
 
 SUGGESTIONS_HEIGHT = 248  # room for all nine, so that nothing jumps as they come and go
@@ -25,7 +25,5 @@ class Inspector(QWidget):
             Section("Suggested", self.suggestions),
             Section("Photo", self.details),
         ]
-        layout = column(*self.sections, None, gap=0)
-        layout.setStretch(0, 1000)
-        self.setLayout(layout)
+        self.setLayout(column(grow(self.sections[0]), *self.sections[1:], STRETCH, gap=0))
         self.setMinimumWidth(240)

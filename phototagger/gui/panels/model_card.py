@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from phototagger.gui.dialogs import asking
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.upkeep import Upkeep
-from phototagger.gui.widgets.basics import STRETCH, button, column, label, row
+from phototagger.gui.widgets.basics import STRETCH, button, column, grow, label, row
 from phototagger.gui.words import megabytes
 
 ABOUT = (
@@ -28,8 +28,7 @@ class ModelCard(QFrame):
         self._stop = button("Cancel", lambda: session.jobs.cancel(upkeep.download.value))
         self._bar = QProgressBar(textVisible=False, maximum=100)
         self._bar.setAccessibleName("Download of the image model")
-        buttons = row(self._get, self._copy, self._bar, self._stop, STRETCH)
-        buttons.setStretchFactor(self._bar, 100)
+        buttons = row(self._get, self._copy, grow(self._bar), self._stop, STRETCH)
         self.setLayout(
             column(self._title, label(ABOUT, "small", wrap=True), 2, buttons, margins=(16, 14, 16, 14), gap=6)
         )

@@ -10,7 +10,7 @@ from phototagger.gui.panels.places import Places
 from phototagger.gui.panels.queue import Queue
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.view_state import ViewState
-from phototagger.gui.widgets.basics import column, tool
+from phototagger.gui.widgets.basics import STRETCH, column, grow, tool
 from phototagger.gui.widgets.section import Section
 
 
@@ -35,8 +35,6 @@ class Sidebar(QWidget):
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for section in self.sections:
             self.splitter.addWidget(section)
-        self.splitter.setSizes([170, 230, 230])
-        layout = column(self.splitter, None, gap=0)
-        layout.setStretch(0, 1000)
-        self.setLayout(layout)
+        self.splitter.setSizes([150, 230, 250])
+        self.setLayout(column(grow(self.splitter), STRETCH, gap=0))
         self.setMinimumWidth(190)

@@ -11,7 +11,16 @@ from phototagger.gui import theme, words
 from phototagger.gui.dialogs.why import WhyDialog
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.view_state import ViewState
-from phototagger.gui.widgets.basics import STRETCH, ElidedLabel, column, describe, label, row, tool
+from phototagger.gui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    column,
+    describe,
+    grow,
+    label,
+    row,
+    tool,
+)
 
 SLOTS = 9
 
@@ -31,11 +40,16 @@ class SuggestionRow(QFrame):
         self.accept.setIcon(theme.icon("check", theme.ACCEPTED))
         self.reject.setIcon(theme.icon("cross", theme.REJECTED))
         buttons = row(self.accept, self.reject, self.why, gap=0)
-        layout = row(
-            label(str(number), "small"), self.name, self._figures, buttons, margins=(7, 0, 1, 0), gap=6
+        self.setLayout(
+            row(
+                label(str(number), "small"),
+                grow(self.name),
+                self._figures,
+                buttons,
+                margins=(7, 0, 1, 0),
+                gap=6,
+            )
         )
-        layout.setStretchFactor(self.name, 1)
-        self.setLayout(layout)
         self.hide()
 
     def offer(self, suggestion: SharedSuggestion, among: int) -> None:
@@ -66,6 +80,10 @@ class SuggestionsPanel(QWidget):
         state.selection.changed.connect(self._selection_changed)
         session.changed.connect(self._library_changed)
         session.learnt.connect(self._suggesting.again)
+
+    @property
+    def busy(self) -> bool:
+        return self._suggesting.busy
 
     def decide(self, slot: int, accept: bool) -> None:
         if not (

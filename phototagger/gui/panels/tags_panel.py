@@ -64,7 +64,12 @@ class TagsPanel(QWidget):
         self.list.show_rows([_row(tag, counts[tag], total) for tag in self._kept])
 
     def _add_typed(self, text: str) -> None:
-        self._commands.give(self._session.vocabulary.value.split(text), self.entry.clear)
+        def failed(error: BaseException) -> None:
+            self.entry.setText(self.entry.text() or text)
+            self._session.workers.report(error)
+
+        self.entry.clear()
+        self._commands.give(self._session.vocabulary.value.split(text), failed)
 
     def _toggle(self, tag: str) -> None:
         if self._counts is None:  # these rows are still the last selection's

@@ -9,7 +9,7 @@ from phototagger.gui import theme
 from phototagger.gui.panels.search_box import SearchBox
 from phototagger.gui.session.view_state import TILE_SIZES, Filter, Page, ViewState
 from phototagger.gui.widgets import menus
-from phototagger.gui.widgets.basics import STRETCH, label, row, slider, tool
+from phototagger.gui.widgets.basics import STRETCH, grow, label, row, slider, tool
 
 RATINGS = {f">={stars}": f"{'★' * stars}{' and up' * (stars < 5)}" for stars in range(1, 6)} | {
     "0": "Unrated"
@@ -49,20 +49,20 @@ class TopBar(QFrame):
         small.setPixmap(theme.glyph("photo", theme.FAINT, 14, self.devicePixelRatioF()))
         size = slider("Thumbnail size", state.tile_size, TILE_SIZES, 90)
         choices = _opener("Filter", "filter", self.filter_menu), self._sort, self._group
-        layout = row(
-            *self.tabs.values(),
-            14,
-            self.search,
-            STRETCH,
-            *choices,
-            10,
-            small,
-            size,
-            margins=(8, 4, 14, 6),
-            gap=4,
+        self.setLayout(
+            row(
+                *self.tabs.values(),
+                14,
+                grow(self.search),
+                STRETCH,
+                *choices,
+                10,
+                small,
+                size,
+                margins=(8, 4, 14, 6),
+                gap=4,
+            )
         )
-        layout.setStretchFactor(self.search, 100)
-        self.setLayout(layout)
         state.page.watch(self._show)
         state.order.changed.connect(self._show)
 

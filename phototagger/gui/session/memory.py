@@ -47,7 +47,7 @@ class Memory:
             lambda: json.dumps(asdict(state.order.value)),
             lambda text: state.order.set(Order(**json.loads(text))),
         )
-        self.keep_value("tile_size", state.tile_size)
+        self.keep("tile_size", lambda: state.tile_size.value, state.resize_tiles)
         self.keep_value("fold_bursts", state.fold_bursts)
         self.keep_value("tick_from", state.tick_from)
         self.keep_value("reviewed", state.reviewed)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from phototagger import quote
+from phototagger import names, quote
 from phototagger.gui.session.value import Value
 from phototagger.plugin_api import Ints
 
@@ -50,9 +50,17 @@ class Order:
     """"shoots", "bursts", "duplicates", or empty."""
 
 
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """What Find similar was given."""
+
+    like: Ints
+    unlike: Ints
+    by: Literal["subject", "look"] = "subject"
+
+
 class ViewState(QObject):
     review_asked = Signal(str)
-    browse_asked = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -60,6 +68,7 @@ class ViewState(QObject):
         self.in_loupe = Value(self, False)
         self.filter = Value(self, Filter())
         self.order = Value(self, Order())
+        self.examples: Value[Examples | None] = Value(self, None)
         self.tile_size = Value(self, 160)
         self.fold_bursts = Value(self, True)
         self.tick_from = Value(self, 50)
@@ -78,7 +87,7 @@ class ViewState(QObject):
 
     def browse(self, wanted: Filter) -> None:
         """Show these photos, or on another page, work on them."""
-        self.browse_asked.emit()
+        self.examples.set(None)
         self.filter.set(wanted)
         self.turn_to(Page.PHOTOS if wanted.description or self.page.value is Page.REPORT else self.page.value)
 
@@ -94,6 +103,20 @@ class ViewState(QObject):
         self.review_next = ""
         self.review_asked.emit(keyword)
         self.turn_to(Page.REVIEW)
+
+    def resize_tiles(self, size: int) -> None:
+        self.tile_size.set(max(TILE_SIZES[0], min(size, TILE_SIZES[-1])))
+
+    def keyword_moved(self, old: str, new: str) -> None:
+        """After a rename, move or merge, go on showing the same keyword."""
+
+        def follow(tag: str) -> str:
+            return new + tag.removeprefix(old) if old in names.lineage(tag) else tag
+
+        self.review_next = follow(self.review_next)
+        self.narrow(keyword=follow(self.filter.value.keyword))
+        if (reviewed := follow(self.reviewed.value)) != self.reviewed.value:
+            self.review_asked.emit(reviewed)
 
     def select(self, ids: Ints) -> None:
         if not np.array_equal(ids, self.selection.value):

@@ -5,6 +5,8 @@ from heapq import nsmallest
 
 from phototagger import Keyword, names
 
+MOST_COMMAS = 3  # in one keyword
+
 
 class Vocabulary:
     def __init__(self, keywords: Iterable[Keyword] = ()) -> None:
@@ -44,5 +46,10 @@ class Vocabulary:
 
     def split(self, text: str) -> list[str]:
         """Commas part keywords, except in one that exists."""
-        parts = [text] if self.completed(text) in self.by_path else text.split(",")
-        return [self.completed(part) for part in parts if names.tidy(part)]
+        parts, found = text.split(","), []
+        while parts:
+            runs = range(min(len(parts), MOST_COMMAS + 1), 1, -1)
+            run = next((n for n in runs if self.completed(",".join(parts[:n])) in self.by_path), 1)
+            found.append(self.completed(",".join(parts[:run])))
+            parts = parts[run:]
+        return list(filter(None, found))

@@ -62,6 +62,10 @@ class Board(TileView):
     def with_mark(self, mark: Mark) -> list[int]:
         return [position for position in range(self.places.count) if self.mark_of(position) is mark]
 
+    def count_confident(self) -> int:
+        """On this page and beyond it."""
+        return sum(map(self._is_confident, range(len(self.suggestions))))
+
     def toggle(self) -> None:
         """Ticked and knocked out swap. A tile that began undecided can also get back there."""
         if self.places.count:

@@ -1,7 +1,7 @@
 """Labels, buttons and layouts: text is never markup, and every control has a name."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -27,7 +27,15 @@ Margins = tuple[int, int, int, int]
 Act = Callable[[], object]
 
 STRETCH = None
-"""Among the parts of a row or column."""
+
+
+class Growing(NamedTuple):
+    part: QWidget | QLayout
+    share: int
+
+
+Part = QWidget | QLayout | Growing | int | None
+"""Of a row or column. A number is a space of that many pixels."""
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -111,14 +119,16 @@ def describe(widget: QWidget, name: str) -> None:
     widget.setToolTip(words.tooltip(name))
 
 
-def row(*parts: QWidget | QLayout | int | None, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QHBoxLayout:
-    """A number is a space of that many pixels."""
+def grow(part: QWidget | QLayout, share: int = 1000) -> Growing:
+    """Among the parts of a row or column: it takes the spare room before any `STRETCH` does."""
+    return Growing(part, share)
+
+
+def row(*parts: Part, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QHBoxLayout:
     return _filled(QHBoxLayout(), parts, margins, gap)
 
 
-def column(
-    *parts: QWidget | QLayout | int | None, margins: Margins = (0, 0, 0, 0), gap: int = 8
-) -> QVBoxLayout:
+def column(*parts: Part, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, margins, gap)
 
 
@@ -129,18 +139,17 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return made
 
 
-def _filled(
-    layout: Box, parts: tuple[QWidget | QLayout | int | None, ...], margins: Margins, gap: int
-) -> Box:
+def _filled(layout: Box, parts: tuple[Part, ...], margins: Margins, gap: int) -> Box:
     layout.setContentsMargins(*margins)
     layout.setSpacing(gap)
-    for part in parts:
+    for each in parts:
+        part, share = each if isinstance(each, Growing) else (each, 0)
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, int):
             layout.addSpacing(part)
         elif isinstance(part, QLayout):
-            layout.addLayout(part)
+            layout.addLayout(part, share)
         else:
-            layout.addWidget(part)
+            layout.addWidget(part, share)
     return layout

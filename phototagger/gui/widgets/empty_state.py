@@ -1,7 +1,7 @@
 """What stands in for a page with nothing on it: why, and what to do next."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel
+from PySide6.QtWidgets import QFrame
 
 from phototagger.gui import theme, words
 from phototagger.gui.session.session import Offer
@@ -13,7 +13,7 @@ class EmptyState(QFrame):
         super().__init__()
         self.setProperty("role", "canvas")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._icon, self.title, self.advice = QLabel(), label("", "title", True), label("", "dim", True)
+        self._icon, self.title, self.advice = label(), label("", "title", True), label("", "dim", True)
         self._offer: Offer | None = None
         self.button = button("", lambda: self._offer and self._offer.act(), "primary")
         for each in (self._icon, self.title, self.advice):

@@ -70,7 +70,9 @@ class Outline(QTreeWidget):
         if key not in self._items:
             self.clearSelection()
         elif not self._items[key].isSelected():
+            self.setAutoScroll(False)
             self.setCurrentItem(self._items[key])
+            self.setAutoScroll(True)
 
     def key_at(self, point: QPoint) -> str:
         return _key(self.itemAt(point))

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from phototagger.gui import theme
-from phototagger.gui.widgets.basics import STRETCH, column, row, tool
+from phototagger.gui.widgets.basics import STRETCH, column, grow, row, tool
 
 TALLEST = 2**24 - 1  # Qt's own limit
 
@@ -17,9 +17,7 @@ class Section(QWidget):
         self.header.setChecked(True)
         self.header.toggled.connect(self._show_body)
         self._top = row(self.header, STRETCH, *tools, margins=(6, 6, 8, 2), gap=2)
-        layout = column(self._top, gap=0)
-        layout.addWidget(body, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._top, grow(body), gap=0))
 
     def _show_body(self, shown: bool) -> None:
         self._body.setVisible(shown)
