@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 __all__ = ["DEFAULT_CONFIDENCE", "Scored", "Suggestions"]
 
 DEFAULT_CONFIDENCE = 0.4
-FORMAT = 1
+FORMAT = 2
 MODEL, SKETCH = "suggester", "sketch"
 STAGE = "Learning keywords"
 EXACT_SELECTION = 500  # photos; a larger selection is served from the background pass

@@ -12,6 +12,7 @@ from phototagger.plugin_api import Floats, Ints, Tick, no_tick, slices
 
 PARTS = 5  # of the pairs, hidden one after the other
 FEWEST = 4  # examples, below which the model has no ground for doubt
+HABIT = 0.2
 SLIPS = 0.05  # the share of tags taken to be wrong before looking
 
 
@@ -43,7 +44,7 @@ def audit(
 
 
 def _right(expected: Floats, tags: Ints, scene: Scene) -> Floats:
-    """By Bayes' rule. A slip is as likely to be any keyword as to be a habitual one."""
-    slip = (scene.uses[tags] / scene.uses.sum() + 1 / np.count_nonzero(scene.uses)) / 2
+    """By Bayes' rule. A slip can be any keyword, and is a little more often a habitual one."""
+    slip = scene.uses[tags] ** HABIT / np.sum(scene.uses**HABIT)
     right: Floats = (1 - SLIPS) * expected / ((1 - SLIPS) * expected + SLIPS * slip)
     return right

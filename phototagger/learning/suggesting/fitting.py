@@ -1,11 +1,14 @@
 """Fitting a predictor: thoroughly, by a quick update, or as a stopgap on a sample."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from phototagger.learning.suggesting import holdout
 from phototagger.learning.suggesting.calibration import Calibration, Cases
 from phototagger.learning.suggesting.predictor import Predictor
 from phototagger.learning.suggesting.scene import Scene
+from phototagger.learning.suggesting.youth import encouraged, young_tags
 from phototagger.plugin_api import Ints, Suggester, SuggesterModel, Tick, no_tick, sample
 
 SAMPLE = 300  # photos of each kind in a stopgap: a tag's examples, its rejections, and others
@@ -30,7 +33,8 @@ def fit_predictor(suggester: Suggester, scene: Scene, tick: Tick = no_tick) -> P
     if cases:
         together = Cases(*(np.concatenate(column) for column in zip(*cases, strict=True)))
         calibration = Calibration.fit(together, scene.snapshot.seed, portion(tick, 1 - 2 * step, 1 - step))
-    return refit(suggester, scene, calibration, portion(tick, 1 - step, 1))
+    predictor = refit(suggester, scene, calibration, portion(tick, 1 - step, 1))
+    return encouraged(predictor, scene, young_tags(scene), lambda _: tick(1))
 
 
 def refit(
@@ -49,8 +53,12 @@ def update(
 ) -> Predictor | None:
     """With the newest decisions on `tags` counted, if the back end can do that."""
     model = old.model and suggester.update(old.model, scene.snapshot, tags, tick)
+    if not model:
+        return None
     taught = np.union1d(old.taught, tags)
-    return Predictor(model, taught[scene.uses[taught] > 0], old.calibration) if model else None
+    updated = replace(old, model=model, taught=taught[scene.uses[taught] > 0])
+    young = ~old.knows(tags) | np.isin(tags, np.flatnonzero(old.gains))
+    return encouraged(updated, scene, tags[young & (scene.uses[tags] > 0)])
 
 
 def stopgap(suggester: Suggester, scene: Scene, tag: int | None = None) -> Predictor:

@@ -16,8 +16,9 @@ PARTS = 6
 ENOUGH = 2000  # photos to hide wholly, over all rounds
 MANY_SHOOTS = 12
 WRONG_TAGS = 24  # kept for each photo, on average
-STRANGERS = 24  # untagged photos that count as having none of the tags, over all rounds
-BALANCE = 0.0
+# A library's tagged photos may all be of dogs. So a few untagged ones stand for the rest of the world,
+# and count as lacking every tag that isn't plausible for them.
+STRANGERS, PLAUSIBLE = 30, 0.6
 
 
 class Round(NamedTuple):
@@ -52,8 +53,6 @@ def cases(model: SuggesterModel, truth: Scene, held: Round) -> Iterator[Cases]:
     """Every hidden tag and rejection, and a weighted sample of the wrong tags that favours the tempting."""
     chance = np.random.default_rng(truth.snapshot.seed)
     tags = np.flatnonzero(held.scene.uses)
-    balance = (truth.uses[tags] / np.average(truth.uses[tags], weights=truth.uses[tags])) ** -BALANCE
-    balance /= np.average(balance, weights=truth.uses[tags])
     for part in batches(len(held.rows), len(tags)):
         rows = held.rows[part]
         look = Look(model, held.scene, rows, tags)
@@ -61,6 +60,7 @@ def cases(model: SuggesterModel, truth: Scene, held: Round) -> Iterator[Cases]:
         temptation = np.abs(look.rough) + 2 * held.scene.uses[tags] / held.scene.uses.sum() + 1 / len(tags)
         odds = (WRONG_TAGS * temptation / temptation.sum(axis=1, keepdims=True)).clip(max=1)
         odds[~truth.keyworded[rows] & answers.any(axis=1)] = 0  # a review page answers one question only
+        odds[~answers.any(axis=1, keepdims=True) & (look.rough > PLAUSIBLE)] = 0
         odds[answers != 0] = 1
         odds[held.scene.settled[rows][:, tags].nonzero()] = 0
         places, columns = pairs = np.nonzero(chance.random(odds.shape, np.float32) < odds)
@@ -70,7 +70,7 @@ def cases(model: SuggesterModel, truth: Scene, held: Round) -> Iterator[Cases]:
                 look.rough[pairs],
                 look.signals(places, columns),
                 right,
-                (balance[columns] / odds[pairs]).astype(np.float32),
+                (1 / odds[pairs]).astype(np.float32),
             )
 
 

@@ -1,17 +1,17 @@
 """A back end's model with the host's part around it: from photos to probable tags."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from phototagger.learning.suggesting.calibration import Calibration
+from phototagger.learning.suggesting.calibration import SUREST, Calibration
 from phototagger.learning.suggesting.scene import Scene
 from phototagger.learning.suggesting.scored import Scored, joined
 from phototagger.plugin_api import Bools, Floats, Ints, PluginError, SuggesterModel, Tick, no_tick, slices
 
-BATCH, CELLS = 512, 1 << 20  # photos, and scores, to hold at once
+BATCH, CELLS = 512, 1 << 21  # photos, and scores, to hold at once
 SHORTLIST = 24  # tags a photo that are weighed beyond those asked for
 CHILDREN = 3  # of a tag, that are weighed along with it
 # Calibration hides tags on purpose, but someone who keyworded a photo has usually left out fewer.
@@ -57,6 +57,8 @@ class Predictor:
     taught: Ints
     """The tags of which the model has seen examples."""
     calibration: Calibration
+    gains: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    """By tag, as far as it goes: what a young tag's odds are multiplied by; 0 for the others."""
 
     def knows(self, tags: Ints) -> Bools:
         return np.isin(tags, self.taught)
@@ -113,8 +115,9 @@ class Predictor:
             found = look.probability(
                 self.calibration, places[learnt], (np.cumsum(known) - 1)[columns[learnt]]
             )
-            odds = np.where(scene.keyworded[rows[places[learnt]]], LEFT_OUT, 1)
-            confidence[learnt] = odds * found / (odds * found + 1 - found)
+            gains = np.append(self.gains, 0).take(tags[columns[learnt]], mode="clip")
+            odds = np.where(gains > 0, gains, np.where(scene.keyworded[rows[places[learnt]]], LEFT_OUT, 1))
+            confidence[learnt] = odds * found / (1 + (odds - 1) * found / SUREST)
         # A parent is at least as probable as its child.
         child, parent = upwards[columns].nonzero()
         rough[places, columns] = confidence

@@ -64,6 +64,7 @@ class Trained:
         }
         return {f"{part}/{key}": array for part, arrays in parts.items() for key, array in arrays.items()} | {
             "taught": self.predictor.taught,
+            "gains": self.predictor.gains,
             "learnt": np.array(model is not None),
             "versions": np.array(list(self.versions.items()), str),
             **{
@@ -81,7 +82,7 @@ class Trained:
 
         model = suggester.restore(part("model")) if arrays["learnt"] else None
         return cls(
-            Predictor(model, arrays["taught"], unpack(Calibration, part("calibration"))),
+            Predictor(model, arrays["taught"], unpack(Calibration, part("calibration")), arrays["gains"]),
             dict(arrays["versions"].tolist()),
             unpack(Record, part("record")),
             Scored(**part("confident")),

@@ -6,11 +6,14 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from phototagger.plugin_api import Floats, Ints, Photos, Tick, keyworded, slices
+from phototagger.plugin_api import Floats, Photos, Tick, keyworded, slices
 from phototagger_plugins.pmf_svn.landmarks import Landmarks
-from phototagger_plugins.pmf_svn.sparse import ones
+from phototagger_plugins.pmf_svn.sparse import ones, row_sizes
 
 JITTER = 1e-3  # identical landmarks would make the system singular
+# Five photos of dogs, and nothing else, would suggest that everything is a bit of a dog.
+STRANGERS, BACKGROUND = 512, 0.12  # so some untagged photos count as a "no", of this weight
+FADING = 25  # tagged photos that halve it
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,10 @@ class Content:
     """(tags, landmarks)"""
     root: Floats
     """(landmarks, landmarks): `kernel @ root` has the posterior covariance as its dot products."""
+    say: Floats
+    """By id: the weight of a photo's answers."""
     leverage: Floats
-    """By id: the share of a photo's prediction that comes from its own tags; 0 if it wasn't fitted."""
+    """By id: the share of a photo's prediction that comes from its own answers."""
     fitted: csr_array
     """(tags, ids): the answers that it was given."""
 
@@ -30,34 +35,38 @@ class Content:
     def fit(cls, landmarks: Landmarks, photos: Photos, ridge: float, tick: Tick) -> Self:
         """Minimise |K w - y|^2 + ridge w' K_LL w, where K is the photos' likeness to the landmarks."""
         chosen = keyworded(photos)
-        rows, size = np.flatnonzero(chosen), len(landmarks.ids)
         fitted = ones(photos.tags.multiply(chosen[:, None]).tocsr())
+        say = chosen.astype(np.float32)
+        tagged = row_sizes(photos.tags) > 0
+        say[landmarks.ids[~tagged[landmarks.ids]][:STRANGERS]] = BACKGROUND / (1 + tagged.sum() / FADING)
+        rows, size = np.flatnonzero(say), len(landmarks.ids)
         system = (ridge * landmarks.kernel(landmarks.points)).astype(np.float64)
         system[np.diag_indices(size)] += JITTER
         for part in slices(len(rows), 1024, lambda share: tick(share / 2)):
-            kernel = landmarks.see(photos, rows[part]).kernel.astype(np.float64)
+            kernel = landmarks.see(photos, rows[part]).kernel * np.sqrt(
+                say[rows[part], None], dtype=np.float64
+            )
             system += kernel.T @ kernel
         root = _inverse(np.linalg.cholesky(system)).T.astype(np.float32)
         del system
         weights, leverage = np.zeros((fitted.shape[1], size), np.float32), np.zeros(len(photos), np.float32)
         for part in slices(len(rows), 1024, lambda share: tick(0.5 + share / 2)):
             whitened = landmarks.see(photos, rows[part]).kernel @ root
-            leverage[rows[part]] = np.clip(np.einsum("ij,ij->i", whitened, whitened), 1e-9, 0.99)
+            leverage[rows[part]] = np.minimum(
+                say[rows[part]] * np.einsum("ij,ij->i", whitened, whitened), 0.99
+            )
             answers = fitted[rows[part]]
             tags = np.unique(answers.indices)
             weights[tags] += answers[:, tags].T @ whitened
         for part in slices(len(weights), 1024):
             weights[part] = weights[part] @ root.T
-        return cls(weights, root, leverage, fitted.T.tocsr())
+        return cls(weights, root, say, leverage, fitted.T.tocsr())
 
     def weights_of(self, tag: int) -> Floats:
         weights: Floats = (
             self.weights[tag] if tag < len(self.weights) else np.zeros(len(self.root), np.float32)
         )
         return weights
-
-    def leverage_of(self, ids: Ints) -> Floats:
-        return np.where((ids >= 0) & (ids < len(self.leverage)), self.leverage.take(ids, mode="clip"), 0)
 
     def observe(self, tag: int, kernel: Floats, targets: Floats, strengths: Floats) -> tuple[Floats, Floats]:
         """Add weighted observations of one tag, exactly, by the Woodbury identity.

@@ -1,30 +1,16 @@
 """Every photo is described by its likeness to a bounded set of landmark photos, so cost grows linearly."""
 
 import threading
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from phototagger.plugin_api import (
-    Block,
-    Floats,
-    Ints,
-    Photos,
-    Space,
-    keyworded,
-    principal_axes,
-    sample,
-    top_k,
-    unit,
-)
+from phototagger.plugin_api import Floats, Ints, Photos, keyworded, sample, top_k
+from phototagger_plugins.pmf_svn.embedding import Embedding
 from phototagger_plugins.pmf_svn.sparse import averaging, ones, row_sizes
 
-WIDTH = {"look": 128, "subject": 256}
-SHARE = {"look": 0.25, "subject": 1.0}
-WHITENING = 0.15
 SHARPNESS = 2.0
 NEIGHBOURS = 32
 FEWEST = 768  # landmarks; undecided photos make up the number, so that new examples find some nearby
@@ -45,32 +31,6 @@ class Sight(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Embedding:
-    space: Space
-    axes: Floats
-
-    @classmethod
-    def fit(cls, blocks: Mapping[str, Block], rows: Ints) -> Self:
-        """Keep each block's main directions, with the strongest toned down so that the rest are heard."""
-        blocks = {name: blocks[name].take(rows) for name in sorted(blocks)}
-        space = Space.fit(blocks, {name: SHARE[block.aspect] for name, block in blocks.items()})
-        prepared, start, columns = space.rows(blocks, len(rows)), 0, []
-        for block in blocks.values():
-            span = slice(start, start + block.rows.shape[1])
-            axes = principal_axes(prepared[:, span], WIDTH[block.aspect])
-            energy = np.mean((prepared[:, span] @ axes) ** 2, axis=0) + 1e-12
-            scales = (energy + 0.1 * energy.mean()) ** -WHITENING
-            scales *= np.sqrt(energy.sum() / (energy * scales**2).sum())
-            columns.append(np.pad(axes * scales, ((start, space.width - span.stop), (0, 0))))
-            start = span.stop
-        return cls(space, np.hstack(columns))
-
-    def points(self, blocks: Mapping[str, Block], rows: Ints) -> Floats:
-        taken = {name: blocks[name].take(rows) for name in self.space.weights}
-        return unit(self.space.rows(taken, len(rows)) @ self.axes)
-
-
-@dataclass(frozen=True)
 class Landmarks:
     embedding: Embedding
     ids: Ints
@@ -82,7 +42,7 @@ class Landmarks:
     def choose(cls, photos: Photos, limit: int, seed: int) -> Self:
         """Photos with decisions come first, and among them those with the rarest tags."""
         present = np.logical_and.reduce([block.present for block in photos.blocks.values()])
-        embedding = Embedding.fit(photos.blocks, sample(present, seed=seed))
+        embedding = Embedding.fit(photos, sample(present, seed=seed))
         decided = row_sizes(photos.tags) + row_sizes(photos.rejections) > 0
         rarity = averaging(ones(photos.tags).T.tocsr()).sum(axis=0)
         urgency = (rarity + 1e-3) / np.random.default_rng(seed).exponential(size=len(photos))

@@ -10,7 +10,7 @@ from phototagger.plugin_api import Floats, Ints, Photos, Snapshot, Tick, unit
 from phototagger_plugins.pmf_svn.content import Content
 from phototagger_plugins.pmf_svn.landmarks import Landmarks
 from phototagger_plugins.pmf_svn.names import Names, trust
-from phototagger_plugins.pmf_svn.sparse import in_row
+from phototagger_plugins.pmf_svn.sparse import in_row, values_of
 
 EXAMPLES = 96  # enough to describe a tag
 NEWS = 512  # of each kind, yes and no, that one tag adds to the shared regression
@@ -68,7 +68,7 @@ class Lessons:
             sight = landmarks.see(photos, examples)
             scores = sight.kernel @ weights.get(tag, content.weights_of(tag))
             scores -= _lookup(ids, echoes, examples)
-            scores /= 1 - content.leverage_of(examples)
+            scores /= 1 - values_of(content.leverage, examples)
             prototypes[tag] = sight.points.sum(axis=0)
             cosines = (unit(prototypes[tag] - sight.points) * sight.points).sum(axis=1)
             matches = names.pictures(photos, examples) @ probes[tag]
@@ -106,14 +106,13 @@ def _regress(
     lost = _some(np.union1d(np.setdiff1d(fitted, yes), no), NEWS)
     news = np.sort(np.concatenate([gained, lost]))
     ids = np.union1d(fitted, news)
-    echoes = content.leverage_of(ids) * np.isin(ids, fitted)
+    echoes = values_of(content.leverage, ids) * np.isin(ids, fitted)
     if not news.size:
         return None, ids, echoes
     answers = np.isin(news, gained).astype(np.float32)
     strengths = np.where(np.isin(news, no), REJECTION, ACCEPTANCE)
     # Overshoot where the regression already holds the opposite answer, so that the two average out right.
-    held = content.leverage_of(news) > 0
-    targets = answers + held * (answers - np.isin(news, fitted)) / strengths
+    targets = answers + values_of(content.say, news) * (answers - np.isin(news, fitted)) / strengths
     weights, own = content.observe(tag, landmarks.see(photos, news).kernel, targets, strengths)
     echoes[np.searchsorted(ids, news)] += own
     return weights, ids, echoes

@@ -14,10 +14,11 @@ from phototagger_plugins.pmf_svn.factors import Factors
 from phototagger_plugins.pmf_svn.landmarks import Landmarks, Sight
 from phototagger_plugins.pmf_svn.lessons import Lessons
 from phototagger_plugins.pmf_svn.names import Names
-from phototagger_plugins.pmf_svn.sparse import averaging, graph, ones, row_sizes, rows_of
+from phototagger_plugins.pmf_svn.sparse import graph, rows_of, values_of
 
 RIVALS = 96  # the commonest tags, whose scores tell how much is going on in a photo
 SURE_MATCH = 6.0
+STRETCH = 4.5
 FADING = 3.0  # examples that halve the name's say
 
 
@@ -69,7 +70,7 @@ class FullModel(FactorModel):
         scores[:, revised >= 0] = sight.kernel @ self.lessons.weights[revised[revised >= 0]].T
         echoes = rows_of(self.lessons.echoes, ids)[:, tags].tocoo()
         scores[echoes.row, echoes.col] -= echoes.data
-        scores /= 1 - self.content.leverage_of(ids)[:, None]
+        scores /= 1 - values_of(self.content.leverage, ids)[:, None]
         return scores
 
     @cached_property
@@ -81,15 +82,6 @@ class FullModel(FactorModel):
         """(voters, tags)"""
         return self.company.labels[self.landmarks.ids[: self.landmarks.voters]]
 
-    @cached_property
-    def kin(self) -> csr_array:
-        """(tags, voters)"""
-        return self.by_rarity(self.ballots).T.tocsr()
-
-    def by_rarity(self, labels: csr_array) -> csr_array:
-        """Unit rows in which rare tags weigh more."""
-        return averaging(csr_array(labels.multiply((1 + self.company.uses) ** -0.5))).sqrt()
-
 
 class _Judgement:
     """The terms for some photos and tags. Those in the score are dense; the rest wait for chosen pairs."""
@@ -97,21 +89,20 @@ class _Judgement:
     def __init__(self, model: FullModel, photos: Photos, tags: Ints) -> None:
         self.model, self.photos, self.tags = model, photos, tags
         self.sight = sight = model.landmarks.see(photos, np.arange(len(photos)))
-        self.own = ones(photos.tags, model.company.labels.shape[1])
         self.content = model.seen_in(sight, photos.ids, tags)
         self.factors = model.factors.of(photos, sight) @ model.factors.tags[tags].T
         self.votes = self._votes(sight.nearness**4).toarray()
-        self.company = model.company.regression(self.own, tags)
+        self.company = model.company.regression(photos, tags)
         self.pictures = model.names.pictures(photos, slice(None))
         self.matches = self.pictures @ model.lessons.probes[tags].T
 
     def scores(self) -> Floats:
-        shares = np.array(
-            [0.7, 0.15 * self.model.factors.ids.any(), 0.15 * (self.model.landmarks.voters > 64)]
-        )
-        content, factors, votes = (shares / shares.sum()).tolist()
-        learnt = content * self.content + factors * self.factors + votes * self.votes
+        # Factors and votes know little of a tag that review pages taught, so they may only add to the content.
+        learnt = np.maximum(0.7 * self.content + 0.15 * (self.factors + self.votes), 0.9 * self.content)
         learnt += 0.5 * self.company * (1 - learnt)
+        # Least squares shrinks its answers towards the middle.
+        middle = learnt.clip(0, 1)
+        learnt += STRETCH * middle * (middle - 0.15) * (1 - middle) ** 2
         say = self.model.lessons.trust[self.tags] * FADING / (FADING + self.model.company.uses[self.tags])
         named = say * np.clip(self.matches / SURE_MATCH, 0, 1) ** 3
         scores: Floats = learnt + named * (1 - learnt)
@@ -119,8 +110,7 @@ class _Judgement:
 
     def evidence(self, rows: Ints, columns: Ints) -> Floats:
         model, lessons, sight, tags = self.model, self.model.lessons, self.sight, self.tags[columns]
-        trained = rows_of(model.company.labels, self.photos.ids)
-        counted = trained[rows, tags]
+        counted = rows_of(model.company.labels, self.photos.ids)[rows, tags]
         uses = model.company.uses[tags] - counted
         content, match, trust = self.content[rows, columns], self.matches[rows, columns], lessons.trust[tags]
         typical_content, typical_cosine, typical_match = lessons.typical[tags].T
@@ -134,7 +124,6 @@ class _Judgement:
             _soft(self.factors[rows, columns]),
             np.sqrt(self.votes[rows, columns]),
             np.sqrt(self._votes(sight.nearness**12)[rows, columns]),
-            np.sqrt(self._kin_votes()[rows, columns]),
             _soft(self.company[rows, columns]),
             cosine,
             typical_cosine,
@@ -147,7 +136,6 @@ class _Judgement:
             rivals.max(axis=1)[rows],
             rivals.sum(axis=1)[rows],
             sight.nearness.max(axis=1, initial=0)[rows],
-            *model.company.evidence(self.own, trained, rows, tags),
         ]
         return np.stack(signals, axis=1, dtype=np.float32)
 
@@ -155,18 +143,6 @@ class _Judgement:
         shares = weights / (weights.sum(axis=1, keepdims=True) + 1e-30)
         voters = graph(self.sight.neighbours, shares, self.model.landmarks.voters)
         return voters @ self.model.ballots[:, self.tags]
-
-    def _kin_votes(self) -> csr_array:
-        """The vote of the landmarks that share tags with the photo, above all rare ones, and look like it."""
-        landmarks = self.model.landmarks
-        kin = self.model.by_rarity(self.own) @ self.model.kin
-        rows = np.repeat(np.arange(kin.shape[0]), row_sizes(kin))
-        kin.data *= self.sight.kernel[rows, kin.indices] * (
-            landmarks.ids[kin.indices] != self.photos.ids[rows]
-        )
-        kin.data **= 2
-        votes = kin @ self.model.ballots[:, self.tags]
-        return csr_array(votes.multiply(1 / (kin.sum(axis=1)[:, None] + 0.01)))
 
     def _prototype_cosines(self, rows: Ints, columns: Ints, counted: Floats) -> Floats:
         prototypes = self.model.lessons.prototypes[self.tags]

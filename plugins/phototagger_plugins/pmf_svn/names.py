@@ -9,7 +9,7 @@ from phototagger.plugin_api import Floats, Ints, Photos, Snapshot, sample
 
 HUB = 0.8
 CHANCE = 2.0  # standard errors by which the examples must beat the library before the name counts
-PLAIN = 1.5  # the lead, in standard deviations, of a name that plainly describes its examples
+PLAIN = 0.7  # the lead, in standard deviations, of a name that plainly describes its examples
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from phototagger.plugin_api import Bools, Floats, Ints
+from phototagger.plugin_api import Bools, Floats, Ints, slices
 from phototagger_plugins.pmf_svn.sparse import averaging
 
 ROUNDING = 1e-5
@@ -14,7 +14,7 @@ def dice(labels: csr_array) -> csr_array:
     shared = (labels.T @ labels).tocoo()
     uses = labels.sum(axis=0)
     shared.data = 2 * shared.data / (uses[shared.row] + uses[shared.col])
-    return shared.tocsr()
+    return shared.tocsr().sorted_indices()
 
 
 def agreement(similarity: csr_array) -> csr_array:
@@ -25,7 +25,10 @@ def agreement(similarity: csr_array) -> csr_array:
 def anchors(labels: csr_array, agreeing: csr_array, uses: Floats) -> tuple[Ints, Floats]:
     """Eq. 6: each photo's tag of least SSE, and that SSE. Two tags always tie, so the commoner wins."""
     pairs = labels.tocoo()
-    errors = 1 - (averaging(labels) @ agreeing)[pairs.row, pairs.col]
+    errors = np.empty(pairs.nnz)
+    for part in slices(pairs.nnz, 16384):
+        sets = averaging(labels[pairs.row[part]]).tocoo()
+        errors[part] = 1 - np.bincount(sets.row, sets.data * agreeing[pairs.col[part][sets.row], sets.col])
     order = np.lexsort((-uses[pairs.col], np.round(errors / ROUNDING), pairs.row))
     first = order[labels.indptr[:-1]]
     return pairs.col[first], errors[first]

@@ -42,3 +42,8 @@ def graph(places: Ints, weights: Floats, width: int) -> csr_array:
     """From (rows, k) columns and their values."""
     starts = np.arange(len(places) + 1) * places.shape[1]
     return csr_array((weights.ravel(), places.ravel(), starts), shape=(len(places), width), copy=True)
+
+
+def values_of(values: Floats, ids: Ints) -> Floats:
+    """0 for any id that `values` lacks, such as -1."""
+    return np.where((ids >= 0) & (ids < len(values)), values.take(ids, mode="clip"), 0)

@@ -69,7 +69,7 @@ def test_decisions_move_similar_photos_the_right_way(engine, retrained):
     world.reject(8, disliked[:4])
     after = confidences(engine, viewed(engine, world, retrained), 8)
     assert after[liked[4:]].mean() > before[liked[4:]].mean() + 0.05
-    assert after[disliked[4:]].mean() < before[disliked[4:]].mean() - 0.05
+    assert after[disliked[4:]].mean() < 0.85 * before[disliked[4:]].mean()
 
 
 def test_an_undone_page_leaves_no_trace(engine, world):
@@ -80,12 +80,13 @@ def test_an_undone_page_leaves_no_trace(engine, world):
     assert confidences(engine, world.view(), 1) == pytest.approx(before, abs=0.02)
 
 
-def test_a_review_page_says_next_to_nothing_about_other_tags(engine, open_engine, world):
+def test_a_review_page_says_next_to_nothing_about_other_tags(engine, world):
     unseen = world.showing(1)[-5:]
     world.accept(9, world.showing(1)[20:-5])
     reviewed = confidences(engine, viewed(engine, world), 1)[unseen]
     world.tag(9, world.showing(1)[20:-5])
-    typed = confidences(engine, viewed(engine, world), 1)[unseen]
+    engine.train(world.view(), Task(), full=True)
+    typed = confidences(engine, world.view(), 1)[unseen]
     assert reviewed.min() > 0.75 > typed.mean()
 
 
@@ -108,17 +109,13 @@ def test_the_queue_agrees_with_suggest_and_drops_what_was_decided(engine, world,
     assert set(engine.confident(world.view(), None, None, Task()).photos) == set(NEW[2:])
 
 
-@pytest.mark.parametrize("photos", [240, 900])
+@pytest.mark.parametrize("photos", [240, 1500])
 def test_a_selection_gets_the_tags_that_most_of_it_needs(engine, photos):
     world = World(photos).keyword(np.arange(120))
-    first, second, third = (world.showing(subject)[20:] for subject in (4, 2, 5))
-    selection = np.concatenate([np.arange(120), second[:-5], first, third[:3], np.arange(120, photos)[:0]])
-    selection = np.concatenate([selection, *(world.showing(subject)[20:-10] for subject in (0, 1, 3))])
+    most, half = world.showing(4)[20:], world.showing(2)[20::2]
+    selection = np.concatenate([np.arange(120), half, most, *(world.showing(n)[20::4] for n in (0, 1, 3))])
     found = engine.suggest_together(viewed(engine, world), selection, 2)
-    assert [(set(each.tags), set(each.photos)) for each in found] == [
-        ({4}, set(first)),
-        ({2}, set(second[:-5])),
-    ]
+    assert [(set(each.tags), set(each.photos)) for each in found] == [({4}, set(most)), ({2}, set(half))]
 
 
 @BEFORE_AND_AFTER_TRAINING
@@ -188,3 +185,38 @@ def test_tiny_libraries_work(any_engine, trained, named, photos, tagged, present
         assert not world.states[found.photos, found.tags].any()
     assert set(any_engine.why(view, photos - 1, 0, 3)[0]) <= {0, 6}
     assert any_engine.outdated(view) == bool(present and not trained)
+
+
+@BEFORE_AND_AFTER_TRAINING
+def test_names_alone_give_a_cold_start_and_are_silent_about_what_is_absent(any_engine, trained):
+    world = World(named=True)
+    view = viewed(any_engine, world, trained)
+    for found in (
+        any_engine.suggest(view, np.arange(240), 3, None),
+        any_engine.confident(view, None, None, Task()),
+    ):
+        assert len(found.photos) > 220
+        assert np.mean(found.tags == world.subject[found.photos]) > 0.98
+    assert set(any_engine.candidates(view, 2, 40, 0, None).photos) == set(world.showing(2))
+    assert not any_engine.candidates(view, 9, 40, None, None).photos.size
+
+
+def test_a_keyword_newer_than_the_model_is_suggested_at_once(engine, world):
+    world.states[world.showing(5)] = 0
+    engine.train(world.view(), Task())
+    world.tag(9, world.showing(5)[:8])
+    assert engine.suggest(world.view(), world.showing(5)[8:], 1, 0).tags.tolist() == [9] * 32
+
+
+@pytest.mark.parametrize("origin", [Origin.FILE, Origin.TYPED])
+def test_photos_keyworded_before_a_keyword_existed_do_not_silence_it(engine, origin):
+    world = World(photos=480)
+    world.states[np.arange(240), world.subject[:240]] = origin
+    engine.train(world.view(), Task())
+    world.tag(9, world.showing(2)[-5:])
+    for full in (None, False, origin == Origin.FILE):
+        if full is not None:
+            engine.train(world.view(), Task(), full)
+        found = engine.candidates(world.view(), 9, 480, None, None)
+        assert set(world.subject[found.photos]) == {2}
+        assert len(found.photos) > 37

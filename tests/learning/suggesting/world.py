@@ -12,7 +12,7 @@ WIDTH = 48
 
 
 class World:
-    """Photo n shows subject n % subjects. Tag n is named after subject n; the tags after those are private."""
+    """Photo n shows subject n % subjects. Tag n is named after subject n; later tags are private."""
 
     def __init__(self, photos=240, subjects=6, tags=12, noise=0.1, named=False, seed=0):
         chance = np.random.default_rng(seed)
@@ -65,5 +65,6 @@ class World:
             DecisionColumns(photo, tag, self.states[photo, tag], np.ones(len(tag), int)),
         )
         blocks = {"made": Block(self.rows[:photos].copy(), self.present[:photos].copy(), "subject")}
-        names = {"made": Block(self.names[:tags].copy(), every, "subject")} if self.named else {}
+        # A real model's text lies far from its pictures: a good match has a cosine of about 0.17.
+        names = {"made": Block(0.2 * self.names[:tags], every, "subject")} if self.named else {}
         return View(state, blocks, names, {"made": self.version}, self.offerable[:tags].copy())

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from phototagger.plugin_api import Block
 from phototagger_plugins.pmf_svn.factors import semantic_neighbours
 from phototagger_plugins.pmf_svn.landmarks import Landmarks
 from phototagger_plugins.pmf_svn.suggester import PmfSvn
@@ -124,3 +125,12 @@ def test_a_photos_other_tags_complete_it():
     snapshot = world.view().snapshot()
     scores = PmfSvn().fit(snapshot).score(snapshot.photos.take(np.arange(360, 400)), TAGS[4:8])
     assert scores.argmax(axis=1).tolist() == [0, 1, 2, 3] * 10
+
+
+def test_the_section_in_which_examples_agree_is_not_drowned_by_the_others(world):
+    snapshot = world.view().snapshot()
+    noise = np.random.default_rng(0).standard_normal((240, 5 * 48), np.float32)
+    block = Block(np.hstack([world.rows, noise]), world.present, "look", (48,) * 6)
+    photos = replace(snapshot.photos, blocks={"made": block})
+    scores = PmfSvn().fit(replace(snapshot, photos=photos)).score(photos.take(NEW), TAGS)
+    assert scores[np.arange(120), world.subject[NEW]].mean() > 0.75
