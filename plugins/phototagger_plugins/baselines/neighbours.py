@@ -39,12 +39,14 @@ class Vote(SuggesterModel):
     ballots: csr_array
     """(voters, tags): 1 for a tag, -1 for a rejection."""
     k: int
+    abstention: float
+    """A blank vote that is always cast, so that far voters alone decide little."""
 
     def score(self, photos: Photos, tags: Ints) -> Floats:
         places, cosines = nearest(self.projection.embed(photos), self.points, self.k + 1)
         weights = np.exp(FOCUS * (cosines - 1)) * (self.ids[places] != photos.ids[:, None])
         weights *= np.cumsum(weights > 0, axis=1) <= self.k
-        weights /= weights.sum(axis=1, keepdims=True) + np.exp(-FOCUS / 2)  # far voters alone decide little
+        weights /= weights.sum(axis=1, keepdims=True) + self.abstention
         starts = np.arange(len(photos) + 1) * places.shape[1]
         votes = csr_array((weights.ravel(), places.ravel(), starts), shape=(len(photos), len(self.ids)))
         scores: Floats = (votes @ self.ballots[:, tags]).toarray()
@@ -63,8 +65,10 @@ class Neighbours(Suggester):
         ballots = photos.tags.sign() - photos.rejections
         ids = sample(np.diff(ballots.indptr) > 0, VOTERS, snapshot.seed)
         projection = Projection.plain(photos.blocks, len(photos), DIMENSIONS, snapshot.seed)
-        points = [projection.embed(photos.take(ids[part])) for part in slices(len(ids), tick=tick)]
-        return Vote(projection, ids, np.vstack(points), ballots[ids], self.k)
+        points = np.vstack([projection.embed(photos.take(ids[part])) for part in slices(len(ids), tick=tick)])
+        cosines = nearest(points[:: 1 + len(ids) // 256], points, 2)[1][:, -1]
+        usual = min(float(np.median(cosines)), 0.7)  # of the nearest voter; bursts would make it 1
+        return Vote(projection, ids, points, ballots[ids], self.k, np.exp(FOCUS * (usual - 1)) / 5)
 
     def restore(self, arrays: Arrays) -> Vote:
         return unpack(Vote, arrays)

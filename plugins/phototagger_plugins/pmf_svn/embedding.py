@@ -23,7 +23,7 @@ class Embedding:
 
     @classmethod
     def fit(cls, photos: Photos, rows: Ints) -> Self:
-        """Keep each block's main directions in `rows`, the strongest toned down so that the rest are heard."""
+        """Keep each block's main directions in `rows`, toning the strongest down so the rest are heard."""
         blocks = {name: photos.blocks[name].take(rows) for name in sorted(photos.blocks)}
         space = Space.fit(blocks, {name: SHARE[block.aspect] for name, block in blocks.items()})
         space = _attuned(space, photos.take(sample(row_sizes(photos.tags) > 0, 2048)))

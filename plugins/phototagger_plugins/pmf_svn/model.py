@@ -97,7 +97,7 @@ class _Judgement:
         self.matches = self.pictures @ model.lessons.probes[tags].T
 
     def scores(self) -> Floats:
-        # Factors and votes know little of a tag that review pages taught, so they may only add to the content.
+        # Factors and votes know little of a tag that review pages taught, so they can hardly lower it.
         learnt = np.maximum(0.7 * self.content + 0.15 * (self.factors + self.votes), 0.9 * self.content)
         learnt += 0.5 * self.company * (1 - learnt)
         # Least squares shrinks its answers towards the middle.
