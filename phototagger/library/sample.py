@@ -20,7 +20,7 @@ FRAMES = 12
 KEYWORDED = 5
 LONG_SIDE = 900
 
-# Each is in the public domain or under CC0, as scikit-image's documentation of `skimage.data` says.
+# Each is CC0 or has no known copyright restrictions; `skimage.data` documents their sources.
 SHOOTS = {
     "Home": {"chelsea.png": ["Animals|Cat"], "coffee.png": ["Food and drink|Coffee", "Still life"]},
     "Space": {
