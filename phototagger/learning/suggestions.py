@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 __all__ = ["DEFAULT_CONFIDENCE", "Scored", "Suggestions"]
 
 DEFAULT_CONFIDENCE = 0.4
-FORMAT = 2
+FORMAT = 3
 MODEL, SKETCH = "suggester", "sketch"
 STAGE = "Learning keywords"
 EXACT_SELECTION = 500  # photos; a larger selection is served from the background pass
@@ -72,7 +72,7 @@ class Suggestions:
         from phototagger.learning.suggesting import training
 
         with self._facing(view) as now:
-            return bool(view.usable) and (training.needs_refit(now) or training.has_news(now))
+            return bool(view.usable) and (training.needs_refit(now) or bool(now.news))
 
     def train(self, view: View, task: Task, full: bool = False) -> None:
         from phototagger.learning.suggesting import training
@@ -91,7 +91,7 @@ class Suggestions:
                     now, lambda: self._sketched(view).rows, task.tick(STAGE, 0, 0.95)
                 )
             arrays = trained.arrays()
-        if (full or now.unscored.any()) and np.count_nonzero(trained.record.pixels) > SMALL:
+        if (full or now.news.unscored.any()) and np.count_nonzero(trained.record.pixels) > SMALL:
             self._store.save(
                 SKETCH, {"format": FORMAT}, self._sketched(view, task.tick(STAGE, 0.95, 1)).arrays()
             )

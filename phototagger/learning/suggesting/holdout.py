@@ -16,9 +16,8 @@ PARTS = 6
 ENOUGH = 2000  # photos to hide wholly, over all rounds
 MANY_SHOOTS = 12
 WRONG_TAGS = 24  # kept for each photo, on average
-# A library's tagged photos may all be of dogs. So a few untagged ones stand for the rest of the world,
-# and count as lacking every tag that isn't plausible for them.
-STRANGERS, PLAUSIBLE = 30, 0.6
+STRANGERS = 30
+PLAUSIBLE = 0.5  # an untagged photo lacks the tags that score lower, and counts as a cautious guess above
 
 
 class Round(NamedTuple):
@@ -33,10 +32,9 @@ def rounds(scene: Scene) -> list[Round]:
     chance = np.random.default_rng(scene.snapshot.seed)
     decided = np.diff(scene.decisions.indptr) > 0
     count = int(np.clip(np.ceil(ENOUGH * PARTS / max(1, decided.sum())), 1, PARTS))
-    # Landmarks aside, a fit costs the same however much is hidden, but asking about it doesn't.
     parts = max(PARTS, int(decided.sum()) // (2 * ENOUGH))
     own, whole = chance.permutation(len(decided)) % parts, _whole_parts(scene, decided, parts, chance)
-    strangers = sample(scene.scorable & ~decided, STRANGERS, scene.snapshot.seed)
+    strangers = _strangers(scene, decided)
     several = scene.keyworded & (np.diff(scene.leaves.indptr) > 1)
     found = []
     for part in range(count):
@@ -60,18 +58,13 @@ def cases(model: SuggesterModel, truth: Scene, held: Round) -> Iterator[Cases]:
         temptation = np.abs(look.rough) + 2 * held.scene.uses[tags] / held.scene.uses.sum() + 1 / len(tags)
         odds = (WRONG_TAGS * temptation / temptation.sum(axis=1, keepdims=True)).clip(max=1)
         odds[~truth.keyworded[rows] & answers.any(axis=1)] = 0  # a review page answers one question only
-        odds[~answers.any(axis=1, keepdims=True) & (look.rough > PLAUSIBLE)] = 0
         odds[answers != 0] = 1
         odds[held.scene.settled[rows][:, tags].nonzero()] = 0
         places, columns = pairs = np.nonzero(chance.random(odds.shape, np.float32) < odds)
         if places.size:
-            right = (answers[pairs] > 0).astype(np.float32)
-            yield Cases(
-                look.rough[pairs],
-                look.signals(places, columns),
-                right,
-                (1 / odds[pairs]).astype(np.float32),
-            )
+            rough, unknown = look.rough[pairs], ~answers.any(axis=1)[places]
+            right = np.where(unknown, rough.clip(max=1) ** 2 * (rough > PLAUSIBLE), answers[pairs] > 0)
+            yield Cases(rough, look.signals(places, columns), right, (1 / odds[pairs]).astype(np.float32))
 
 
 def shuffled_leaves(scene: Scene, chance: np.random.Generator) -> tuple[Ints, Ints, Ints]:
@@ -83,6 +76,17 @@ def shuffled_leaves(scene: Scene, chance: np.random.Generator) -> tuple[Ints, In
 
 def marked(rows: Ints, tags: Ints, scene: Scene) -> csr_array:
     return csr_array((np.ones(len(rows), bool), (rows, tags)), shape=scene.photos.tags.shape)
+
+
+def _strangers(scene: Scene, decided: Bools) -> Ints:
+    """Untagged photos to stand for the rest of the world, as the tagged ones may all be of dogs.
+
+    Review pages pick out the dogs on purpose, so they call for more. In a handful of photos, a few tagged
+    ones are a fair sample.
+    """
+    untagged, reviewed = scene.scorable & ~decided, int(np.count_nonzero(decided & ~scene.keyworded))
+    count = min(STRANGERS, int(untagged.sum()) // 25) + min(reviewed, ENOUGH, int(untagged.sum()) // 4)
+    return sample(untagged, count, scene.snapshot.seed)
 
 
 def _whole_parts(scene: Scene, decided: Bools, parts: int, chance: np.random.Generator) -> Ints:
@@ -100,9 +104,7 @@ def _thin(scene: Scene, thinned: Bools, reviewed: Bools, chance: np.random.Gener
     """The `reviewed` ones keep a single tag, as if it came from a review page."""
     rows, tags, places = shuffled_leaves(scene, chance)
     lost = np.where(
-        reviewed[rows],
-        places > 0,
-        places < np.maximum(1, np.bincount(rows)[rows] // 3) if len(rows) else False,
+        reviewed[rows], places > 0, places < np.maximum(1, np.diff(scene.leaves.indptr)[rows] // 3)
     )
     kept = ~(thinned[rows] & lost)
     left = csr_array(

@@ -23,12 +23,13 @@ class Scene:
     naming: Naming
 
     @classmethod
-    def of(cls, snapshot: Snapshot, groups: list[Grouping] | None = None) -> Self:
-        """Pass the `groupings` of an earlier scene if the photos are the same."""
+    def of(cls, snapshot: Snapshot, earlier: "Scene | None" = None) -> Self:
+        """An `earlier` scene of the same photos saves work."""
         photos = snapshot.photos
         present = [block.present for block in photos.blocks.values()]
         scorable = np.logical_and.reduce(present) if present else np.zeros(len(photos), bool)
-        groups = groups or groupings(photos, scorable)
+        same = earlier and np.array_equal(earlier.scorable, scorable)
+        groups = earlier.groupings if earlier and same else groupings(photos, scorable)
         return cls(snapshot, scorable, Tree(snapshot.parents), groups, Naming(snapshot)).only(scorable)
 
     @property

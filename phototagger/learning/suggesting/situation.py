@@ -1,4 +1,4 @@
-"""One view of the library against one training: what has changed since, and who answers for which tag."""
+"""One view of the library against one training: which model answers for which tag, and on which photos."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 
 from phototagger.learning.suggesting import fitting
 from phototagger.learning.suggesting.audit import audit
+from phototagger.learning.suggesting.news import News
 from phototagger.learning.suggesting.predictor import Predictor
 from phototagger.learning.suggesting.scene import Scene
 from phototagger.learning.suggesting.scored import NOTHING, Scored, joined
 from phototagger.learning.suggesting.shortlist import SMALL, shortlist
-from phototagger.learning.suggesting.trained import Record, Trained
+from phototagger.learning.suggesting.trained import Trained
 from phototagger.learning.view import View
 from phototagger.plugin_api import Bools, Floats, Ints, Suggester, Tick, slices, top_k
 
@@ -26,17 +27,12 @@ class Situation:
     ) -> None:
         """`trained` must have been trained on features that the view still has."""
         self.suggester, self.view, self.trained = suggester, view, trained
-        snapshot = view.snapshot(trained.versions if trained else None)
-        same_photos = last and last.view.state.photos is view.state.photos and last.trained is trained
-        scene = Scene.of(snapshot, last.scene.groupings if last and same_photos else None)
-        if last and same_photos and not np.array_equal(scene.scorable, last.scene.scorable):
-            scene = Scene.of(snapshot)
-        self.pixels = view.state.photos.pixels * scene.scorable
-        if trained:
-            familiar = (self.pixels == _sized(trained.record.pixels, len(self.pixels))) & scene.scorable
-            familiar[self.redrawn] = False
-            scene = scene.changed(ids=np.where(familiar, snapshot.photos.ids, -1))
-        self.scene: Scene = scene
+        same_photos = last and last.view.state.photos is view.state.photos
+        scene = Scene.of(
+            view.snapshot(trained.versions if trained else None), last.scene if last and same_photos else None
+        )
+        self.news = News(view, scene, trained.record if trained else None)
+        self.scene: Scene = scene.changed(ids=self.news.ids()) if trained else scene
         self.offerable = np.flatnonzero(view.offerable)
         self._updated: tuple[int, Predictor] | None = None
         self._confident: Scored | None = None
@@ -65,10 +61,10 @@ class Situation:
         if np.count_nonzero(open_) <= max(SMALL, 2 * size):
             return np.flatnonzero(open_)
         stored = self.stored_for(tag)
-        stored = stored.take(open_[stored.photos] & ~self.unscored[stored.photos])
+        stored = stored.take(open_[stored.photos] & ~self.news.unscored[stored.photos])
         best = stored.photos[top_k(stored.confidence, size)]
-        if len(best) == size and not np.isin(self.family(tag), self.changed_tags).any():
-            open_ &= self.unscored  # the background pass still speaks for the others
+        if len(best) == size and not np.isin(self.family(tag), self.news.tags).any():
+            open_ &= self.news.unscored  # the background pass still speaks for the others
         if np.count_nonzero(open_) <= size:
             return np.union1d(best, np.flatnonzero(open_))
         return np.union1d(best, shortlist(self.scene, sketch(), tag, open_, size))
@@ -90,11 +86,11 @@ class Situation:
         """The stored pass, less what was decided or withdrawn since, and with the photos that it missed."""
         if self._confident is None:
             stored = self.trained.confident if self.trained else NOTHING
-            current = self.scene.scorable & ~self.unscored
+            current = self.scene.scorable & ~self.news.unscored
             stored = stored.take(current[stored.photos] & self.view.offerable[stored.tags])
             if stored.photos.size:
                 stored = stored.take(~self.scene.settled[stored.photos, stored.tags])
-            missed = np.flatnonzero(self.unscored)
+            missed = np.flatnonzero(self.news.unscored)
             self._confident = joined([stored, self.sweep(self.predictor, missed, tick)])
         return self._confident
 
@@ -102,77 +98,18 @@ class Situation:
     def audited(self) -> Scored:
         """What the stored audit says of photos that haven't changed."""
         stored = self.trained.audit if self.trained else NOTHING
-        return stored.take(~self.unscored[stored.photos])
+        return stored.take(~self.news.unscored[stored.photos])
 
     @cached_property
     def audit(self) -> Scored:
         return audit(self.predictor, self.scene, self.audited)
 
-    @cached_property
-    def changes(self) -> csr_array:
-        """(photos, tags): the decisions that differ from those trained on."""
-        if not self.trained:
-            return self.scene.decisions.astype(bool)
-        before = self.trained.record.decisions.copy()
-        before.resize(self.scene.decisions.shape)
-        return self.scene.decisions != before
-
-    @cached_property
-    def changed_tags(self) -> Ints:
-        before = self.trained.record.tag_marks if self.trained else np.zeros(0)
-        return np.union1d(
-            self.changes.indices, np.flatnonzero(self.tag_marks != _sized(before, len(self.tag_marks)))
-        )
-
-    @cached_property
-    def unscored(self) -> Bools:
-        """The photos that came, or changed their pixels or circumstances, since the training."""
-        if not self.trained:
-            return self.scene.scorable
-        record, count = self.trained.record, len(self.pixels)
-        moved = self.circumstances != _sized(record.circumstances, count)
-        unscored: Bools = self.scene.scorable & (moved | (self.pixels != _sized(record.pixels, count)))
-        return unscored
-
-    @cached_property
-    def redrawn(self) -> Ints:
-        if not self.trained:
-            return np.zeros(0, int)
-        before = _sized(self.trained.record.pixels, len(self.pixels))
-        return np.union1d(
-            self.trained.record.redrawn, np.flatnonzero((before != 0) & (before != self.pixels))
-        )
-
-    @cached_property
-    def circumstances(self) -> Floats:
-        photos = self.view.state.photos
-        marks: Floats = (
-            photos.folder * np.pi + np.nan_to_num(photos.time) + np.nan_to_num(photos.position).sum(axis=1)
-        )
-        return marks
-
-    @cached_property
-    def tag_marks(self) -> Floats:
-        snapshot = self.scene.snapshot
-        marks = snapshot.parents.astype(float) + 100
-        for block in snapshot.names.values():
-            marks += block.rows[:, :8].sum(axis=1) * block.present
-        return np.where(self.view.offerable, marks, 0)
-
-    def record(self) -> Record:
-        """For a training on this situation."""
-        now = self.scene.decisions, self.pixels, self.redrawn, self.circumstances, self.tag_marks
-        if not self.trained:
-            return Record(*now, self.scene.decisions.nnz, int(self.scene.scorable.sum()), 0)
-        before = self.trained.record
-        return Record(*now, before.fitted_decisions, before.fitted_photos, before.drift + self.changes.nnz)
-
     def _predictor_for(self, tag: int) -> Predictor:
-        changed = np.intersect1d(self.family(tag), self.changed_tags)
+        changed = np.intersect1d(self.family(tag), self.news.tags)
         if not self.scene.uses[tag]:
             return fitting.NAMES_ALONE
-        if not changed.size:
-            return self.predictor
+        if self.trained and not changed.size:
+            return self.trained.predictor
         if not (updated := self._updated) or updated[0] != tag:
             quick = self.trained and fitting.update(
                 self.suggester, self.trained.predictor, self.scene, changed
@@ -183,7 +120,3 @@ class Situation:
     @cached_property
     def _settled_by_tag(self) -> csr_array:
         return self.scene.settled.T.tocsr()
-
-
-def _sized(column: np.ndarray, count: int) -> np.ndarray:
-    return np.pad(column[:count], (0, max(0, count - len(column))))

@@ -4,33 +4,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from phototagger.learning.suggesting.calibration import Calibration
+from phototagger.learning.suggesting.news import Record
 from phototagger.learning.suggesting.predictor import Predictor
 from phototagger.learning.suggesting.scored import Scored
 from phototagger.learning.view import View
 from phototagger.plugin_api import Arrays, Floats, Ints, PluginError, Suggester, pack, unpack
-
-
-@dataclass(frozen=True)
-class Record:
-    """What a model was trained on."""
-
-    decisions: csr_array
-    """As `Scene.decisions`."""
-    pixels: Ints
-    """Of each photo that was scored; 0 for the others."""
-    redrawn: Ints
-    """The photos whose pixels have changed since the full fit. The model must meet them as strangers."""
-    circumstances: Floats
-    """Changes with a photo's folder, time or place."""
-    tag_marks: Floats
-    """Changes with a tag's name or parent, and with whether it is offered."""
-    fitted_decisions: int
-    fitted_photos: int
-    drift: int
-    """Decisions changed since the full fit."""
 
 
 @dataclass(frozen=True)

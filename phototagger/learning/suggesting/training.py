@@ -18,25 +18,12 @@ from phototagger.learning.suggesting.situation import FAINTEST, Situation
 from phototagger.learning.suggesting.trained import Trained
 from phototagger.plugin_api import Floats, Tick
 
-REFIT_SHARE = 0.2  # of the decisions or photos at the last full fit
-REVISITED, LIKELY = (
-    1000,
-    0.25,
-)  # for a changed tag: fresh photos from each source, and stored ones from here up
+# A changed tag is scored again for so many photos from each shortlist, and for all that were likely.
+REVISITED, LIKELY = 1000, 0.25
 
 
 def needs_refit(now: Situation) -> bool:
-    if not now.trained or set(now.trained.versions) != set(now.view.usable):
-        return True
-    record = now.record()
-    strangers = abs(int(now.scene.scorable.sum()) - record.fitted_photos) + len(record.redrawn)
-    return (
-        record.drift > REFIT_SHARE * record.fitted_decisions or strangers > REFIT_SHARE * record.fitted_photos
-    )
-
-
-def has_news(now: Situation) -> bool:
-    return bool(now.changed_tags.size or now.unscored.any())
+    return not now.trained or set(now.trained.versions) != set(now.view.usable) or now.news.record().worn_out
 
 
 def train_fully(now: Situation, tick: Tick) -> Trained:
@@ -53,15 +40,21 @@ def train_fully(now: Situation, tick: Tick) -> Trained:
     versions = {name: now.view.versions[name] for name in scene.photos.blocks}
     profile = fit_profile(predictor, scene)
     return Trained(
-        predictor, versions, now.record(), _by_tag(confident), doubts, *profile, uuid.uuid4().hex, time.time()
+        predictor,
+        versions,
+        now.news.record(),
+        _by_tag(confident),
+        doubts,
+        *profile,
+        uuid.uuid4().hex,
+        time.time(),
     )
 
 
 def train_on_news(now: Situation, sketch: Callable[[], Floats], tick: Tick) -> Trained:
     """The calibration stands. The back end counts the changed tags, and what they bear on is scored again."""
     assert now.trained is not None
-    old, tags, ids = now.trained, now.changed_tags, now.view.photos.ids
-    scene = now.scene.changed(ids=np.where(np.isin(ids, now.redrawn), -1, ids))
+    old, tags, scene = now.trained, now.news.tags, now.scene.changed(ids=now.news.ids(with_newcomers=True))
     predictor = old.predictor
     if tags.size and predictor.model:
         learning = portion(tick, 0, 0.4)
@@ -74,7 +67,7 @@ def train_on_news(now: Situation, sketch: Callable[[], Floats], tick: Tick) -> T
     return replace(
         old,
         predictor=predictor,
-        record=now.record(),
+        record=now.news.record(),
         confident=_by_tag(confident),
         audit=doubts,
         learnt_at=time.time(),
@@ -84,11 +77,11 @@ def train_on_news(now: Situation, sketch: Callable[[], Floats], tick: Tick) -> T
 def _revised(
     predictor: Predictor, now: Situation, stored: Scored, sketch: Callable[[], Floats], tick: Tick
 ) -> Scored:
-    tags = np.intersect1d(now.changed_tags, now.offerable)
+    tags = np.intersect1d(now.news.tags, now.offerable)
     tags = np.intersect1d(now.scene.tree.upwards[tags].indices, now.offerable)
     if 2 * REVISITED * len(tags) > np.count_nonzero(now.scene.scorable):
         return now.sweep(predictor, np.flatnonzero(now.scene.scorable), tick)
-    touched = now.unscored | (np.diff(now.changes.indptr) > 0)
+    touched = now.news.unscored | (np.diff(now.news.decisions.indptr) > 0)
     found = [stored.take(~touched[stored.photos] & ~np.isin(stored.tags, tags))]
     found.append(now.sweep(predictor, np.flatnonzero(touched), portion(tick, 0, 0.5)))
     for number, tag in enumerate(tags):

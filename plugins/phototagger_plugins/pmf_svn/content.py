@@ -8,12 +8,12 @@ from scipy.sparse import csr_array
 
 from phototagger.plugin_api import Floats, Photos, Tick, keyworded, slices
 from phototagger_plugins.pmf_svn.landmarks import Landmarks
-from phototagger_plugins.pmf_svn.sparse import ones, row_sizes
+from phototagger_plugins.pmf_svn.sparse import ones
 
 JITTER = 1e-3  # identical landmarks would make the system singular
 # Five photos of dogs, and nothing else, would suggest that everything is a bit of a dog.
-STRANGERS, BACKGROUND = 512, 0.12  # so some untagged photos count as a "no", of this weight
-FADING = 25  # tagged photos that halve it
+STRANGERS, BACKGROUND = 512, 0.12  # so some other photos count as a "no", of up to this weight
+FADING = 25  # keyworded photos that halve it
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Content:
         chosen = keyworded(photos)
         fitted = ones(photos.tags.multiply(chosen[:, None]).tocsr())
         say = chosen.astype(np.float32)
-        tagged = row_sizes(photos.tags) > 0
-        say[landmarks.ids[~tagged[landmarks.ids]][:STRANGERS]] = BACKGROUND / (1 + tagged.sum() / FADING)
+        strangers = landmarks.ids[landmarks.voters :][-STRANGERS:]
+        say[strangers] = BACKGROUND * len(strangers) / STRANGERS / (1 + chosen.sum() / FADING)
         rows, size = np.flatnonzero(say), len(landmarks.ids)
         system = (ridge * landmarks.kernel(landmarks.points)).astype(np.float64)
         system[np.diag_indices(size)] += JITTER

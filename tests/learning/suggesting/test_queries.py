@@ -220,3 +220,11 @@ def test_photos_keyworded_before_a_keyword_existed_do_not_silence_it(engine, ori
         found = engine.candidates(world.view(), 9, 480, None, None)
         assert set(world.subject[found.photos]) == {2}
         assert len(found.photos) > 37
+
+
+def test_a_rejected_page_reranks_a_keyword_that_has_only_its_name(engine):
+    world = World(named=True)
+    world.names[8] = 0.75 * world.names[0] + 0.6 * world.names[1]
+    assert np.mean(world.subject[engine.candidates(world.view(), 8, 15, 0, None).photos] == 0) > 0.6
+    world.reject(8, world.showing(0)[:15])
+    assert np.mean(world.subject[engine.candidates(world.view(), 8, 15, 0, None).photos] == 1) > 0.9
