@@ -13,7 +13,8 @@ from phototagger.plugin_api.snapshot import Block
 SAMPLE = 4096  # rows enough to measure a block
 SLICE = 2048  # rows to work on at once
 CELLS = 1 << 22  # similarities to hold at once
-STEADYING = 0.1  # of a section's typical spread: the least that any dimension is taken to have
+DOUBT = 0.01  # of a section's mean variance, added to each dimension's so that none is blown up
+FEW = 20  # photos, whose variances are too unsure to standardise by
 OUTLIER = 3  # standard deviations
 
 
@@ -157,6 +158,7 @@ def _scales(centred: Floats, sections: tuple[int, ...]) -> Floats:
     scales = np.ones(centred.shape[1], np.float32)
     if sections and len(centred):
         variances = np.split(np.mean(centred**2, axis=0), np.cumsum(sections)[:-1])
-        steadied = [(part + STEADYING**2 * part.mean() + 1e-12) * len(part) for part in variances]
+        doubt = DOUBT + FEW / (FEW + len(centred))
+        steadied = [((part + doubt * part.mean()) / (1 + doubt) + 1e-12) * len(part) for part in variances]
         scales /= np.sqrt(np.concatenate(steadied))
     return scales

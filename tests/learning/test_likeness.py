@@ -218,3 +218,13 @@ def test_an_export_of_a_real_file_is_the_first_match_and_a_duplicate(tmp_path, f
         assert [{photo.path for photo in group.photos} for group in library.duplicates()] == [
             {original, export}
         ]
+
+
+def test_a_small_library_of_plain_pictures_is_ranked_by_what_stands_out(taught, photos):
+    same = [
+        match.photo.path in paths
+        for paths in photos.values()
+        for path in paths
+        for match in taught.similar(path, top=5)
+    ]
+    assert np.mean(same) > 0.95
