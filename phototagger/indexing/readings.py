@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from phototagger.catalog.records import Details, FileRecord
 from phototagger.media.keywords import Keywords
@@ -18,6 +19,7 @@ def encode(metadata: Metadata) -> str:
     return json.dumps({name: value for name, value in fields.items() if value not in (None, "")})
 
 
+@lru_cache(maxsize=256)  # a merge asks for each of a photo's few files many times
 def decode(reading: str) -> Metadata:
     fields = json.loads(reading)
     fields["keywords"] = Keywords(
