@@ -21,20 +21,24 @@ def portion(tick: Tick, start: float, end: float) -> Tick:
 
 def fit_predictor(suggester: Suggester, scene: Scene, tick: Tick = no_tick) -> Predictor:
     """Calibrated on tags that were hidden from earlier fits."""
+    calibration = _calibrate(suggester, scene, portion(tick, 0, 0.75))
+    predictor = refit(suggester, scene, calibration, portion(tick, 0.75, 1))
+    return encouraged(predictor, scene, young_tags(scene), lambda _: tick(1))
+
+
+def _calibrate(suggester: Suggester, scene: Scene, tick: Tick) -> Calibration:
     rounds = holdout.rounds(scene)
-    step, cases = 1 / (len(rounds) + 2), []
+    step, cases = 0.9 / max(1, len(rounds)), []
     for number, held in enumerate(rounds):
         model = suggester.fit(held.scene.snapshot, portion(tick, number * step, (number + 1) * step))
         for found in holdout.cases(model, scene, held):
             tick((number + 1) * step)
             cases.append(found)
         del model  # or two are in memory at once
-    calibration = Calibration.none()
-    if cases:
-        together = Cases(*(np.concatenate(column) for column in zip(*cases, strict=True)))
-        calibration = Calibration.fit(together, scene.snapshot.seed, portion(tick, 1 - 2 * step, 1 - step))
-    predictor = refit(suggester, scene, calibration, portion(tick, 1 - step, 1))
-    return encouraged(predictor, scene, young_tags(scene), lambda _: tick(1))
+    if not cases:
+        return Calibration.none()
+    together = Cases(*(np.concatenate(column) for column in zip(*cases, strict=True)))
+    return Calibration.fit(together, scene.snapshot.seed, portion(tick, 0.9, 1))
 
 
 def refit(

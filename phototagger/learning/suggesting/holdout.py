@@ -51,6 +51,10 @@ def cases(model: SuggesterModel, truth: Scene, held: Round) -> Iterator[Cases]:
     """Every hidden tag and rejection, and a weighted sample of the wrong tags that favours the tempting."""
     chance = np.random.default_rng(truth.snapshot.seed)
     tags = np.flatnonzero(held.scene.uses)
+    # The untagged photos that review pages call for bear only on tags that those pages alone have taught.
+    strangers = len(_strangers(truth, np.diff(truth.decisions.indptr) > 0))
+    in_keyworded = truth.only(truth.keyworded).uses[tags]
+    picked = np.maximum(1 / (1 + in_keyworded), STRANGERS / max(STRANGERS, strangers))
     for part in batches(len(held.rows), len(tags)):
         rows = held.rows[part]
         look = Look(model, held.scene, rows, tags)
@@ -64,7 +68,8 @@ def cases(model: SuggesterModel, truth: Scene, held: Round) -> Iterator[Cases]:
         if places.size:
             rough, unknown = look.rough[pairs], ~answers.any(axis=1)[places]
             right = np.where(unknown, rough.clip(max=1) ** 2 * (rough > PLAUSIBLE), answers[pairs] > 0)
-            yield Cases(rough, look.signals(places, columns), right, (1 / odds[pairs]).astype(np.float32))
+            weights = np.where(unknown, picked[columns], 1) / odds[pairs]
+            yield Cases(rough, look.signals(places, columns), right, weights.astype(np.float32))
 
 
 def shuffled_leaves(scene: Scene, chance: np.random.Generator) -> tuple[Ints, Ints, Ints]:
