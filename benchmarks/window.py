@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,8 +32,8 @@ Steps = Iterator[tuple[str, Until]]
 """After each action: its name, or none if it only prepares, and how to tell that it is done."""
 
 
-def measure(directory: Path) -> dict[str, float]:
-    """Seconds, by name."""
+def measure(directory: Path, features: Sequence[str] = ("classic",)) -> dict[str, float]:
+    """Seconds, by name. `features` are those that the library was generated with."""
     with tempfile.TemporaryDirectory() as scratch:
         library, photos = shutil.copytree(directory, Path(scratch, "library")), Path(scratch, "new")
         Path(library, "window.ini").unlink(missing_ok=True)
@@ -42,7 +42,12 @@ def measure(directory: Path) -> dict[str, float]:
             {} if os.environ.get("DISPLAY") or sys.platform != "linux" else {"QT_QPA_PLATFORM": "offscreen"}
         )
         command = [sys.executable, __file__, str(library), "--drive", str(photos), str(time.time())]
-        done = subprocess.run(command, env=screen | dict(os.environ), stdout=subprocess.PIPE, check=True)
+        done = subprocess.run(
+            [*command, "--features", *features],
+            env=screen | dict(os.environ),
+            stdout=subprocess.PIPE,
+            check=True,
+        )
     return dict(json.loads(done.stdout))
 
 
@@ -136,14 +141,14 @@ def _session(window: "Window", new_photos: Path) -> Steps:
     yield "review page", review.commit_button.isEnabled
 
 
-def _drive(directory: Path, new_photos: Path, launched: float) -> dict[str, float]:
+def _drive(directory: Path, features: list[str], new_photos: Path, launched: float) -> dict[str, float]:
     from PySide6.QtCore import Qt, QTimer
 
     from phototagger import Library
     from phototagger.gui import application
     from phototagger.gui.window import Window
 
-    program, library = application.create(), Library.open(directory)
+    program, library = application.create(), Library.open(directory, features=features)
     window = Window(library)
     window.resize(1920, 1080)
     window.show()
@@ -194,10 +199,15 @@ def _drive(directory: Path, new_photos: Path, launched: float) -> dict[str, floa
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("library", type=Path)
+    parser.add_argument("--features", nargs="+", default=["classic"])
     parser.add_argument("--drive", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.drive:
-        print(json.dumps(_drive(options.library, Path(options.drive[0]), float(options.drive[1]))))
+        print(
+            json.dumps(
+                _drive(options.library, options.features, Path(options.drive[0]), float(options.drive[1]))
+            )
+        )
     else:
-        for feature, seconds in measure(options.library).items():
+        for feature, seconds in measure(options.library, options.features).items():
             print(f"{feature:24}{seconds * 1000:8.0f} ms")

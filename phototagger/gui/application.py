@@ -14,8 +14,7 @@ from phototagger.gui import theme
 from phototagger.gui.dialogs.opening import open_or_explain
 from phototagger.gui.window import Window
 
-# Painting gives up the interpreter's lock often, and each time a busy worker may keep it this long.
-SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0005  # that the GUI thread waits for each busy worker, many times a frame
 COLLECT_MS = 200
 
 

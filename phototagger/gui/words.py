@@ -6,9 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from phototagger import names
-from phototagger.library.editing import counted
-
-__all__ = ["counted", "day", "keyword", "literal", "megabytes", "path", "percent", "time_left", "tooltip"]
+from phototagger.library.editing import counted as counted
 
 
 def literal(text: str) -> str:
@@ -27,6 +25,11 @@ def keyword(tag: str) -> str:
 
 def path(place: Path | str) -> str:
     return os.fsencode(place).decode(errors="replace")
+
+
+def short_path(file: Path) -> str:
+    """Its name, after its folder's."""
+    return path(Path(*file.parts[-2:]))
 
 
 def percent(share: float) -> str:

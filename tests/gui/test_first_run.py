@@ -1,7 +1,10 @@
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QProgressBar
 
+from phototagger import Cancelled, Progress
+from phototagger.gui.session.workers import Lane
+from phototagger.library.plugins import Plugins
 from tests.helpers import make_photo, make_sidecar
 
 
@@ -64,3 +67,19 @@ def test_a_photo_that_arrives_in_a_watched_folder_appears(user, folder):
     make_photo(folder / "aaa.jpg")
     user.wait_for_photos(37)
     assert user.selected() == {"green-03.jpg"}
+
+
+def test_the_model_download_shows_its_size_and_progress_and_can_be_cancelled(launch, monkeypatch):
+    def download(plugins, source, progress, cancel):
+        progress(Progress("Getting the model", 400, 1000))
+        cancel.wait()
+        raise Cancelled
+
+    monkeypatch.setattr(Plugins, "download_model", download)
+    user = launch()
+    user.click_button("Download (")
+    user.wait(lambda: user.status.stage.text() == "Getting the model")
+    user.wait(lambda: user.window.welcome.findChild(QProgressBar).value() == 40)
+    user.click_button("Cancel")
+    user.wait(lambda: not user.session.jobs.on(Lane.CHORE))
+    assert not user.window.welcome.findChild(QProgressBar).isVisible()

@@ -54,11 +54,11 @@ def test_a_layout_finds_its_own_tiles(sizes, columns, titled, top):
     layout = Layout(count, np.cumsum([0, *sizes[:-1]])[: len(sizes) * titled], Cell(columns, 50, 40))
     for position in range(count):
         cell = layout.rect(position)
-        assert layout.at(cell.center()) == position
-        assert cell.bottom() < layout.height
-        assert position in layout.between(top, top + 100) or cell.bottom() < top or cell.top() > top + 100
+        assert layout.at(cell.centre) == position
+        assert cell.bottom < layout.height
+        assert position in layout.between(top, top + 100) or cell.bottom <= top or cell.y > top + 100
         below = layout.rect(layout.lines_away(position, 1))
-        assert below.top() > cell.top() or cell.top() == layout.rect(count - 1).top()
+        assert below.y > cell.y or cell.y == layout.rect(count - 1).y
 
 
 trees = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map("|".join), max_size=8)

@@ -1,6 +1,7 @@
 from datetime import datetime, timedelta
 
 from PIL import ExifTags, Image, ImageEnhance
+from PySide6.QtCore import QRect
 
 from phototagger import Library
 from phototagger.gui.tiles.board import Mark
@@ -55,7 +56,9 @@ def test_two_pages_one_undone_and_a_rejection_that_outlasts_a_restart(user, laun
 def test_only_marked_tiles_on_screen_are_decided(user, library):
     board = start_review(user, "green")
     assert board.places.count < len(board.suggestions)
-    assert all(board.viewport().rect().contains(board.rect_of(at)) for at in range(board.places.count))
+    assert all(
+        board.viewport().rect().contains(QRect(*board.rect_of(at))) for at in range(board.places.count)
+    )
     ticked = {user.names(board)[at] for at in board.with_mark(Mark.YES)}
     assert 0 < len(ticked) < board.places.count
     assert user.review.commit_button.text().startswith(f"Accept {len(ticked)} ")

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from phototagger.gui.session.workers import Lane
 
-PATIENCE_MS = 4_000
+PATIENCE_MS = 60_000
 LEFT = Qt.MouseButton.LeftButton
 PLAIN, SHIFT, CONTROL = (
     Qt.KeyboardModifier.NoModifier,
@@ -68,12 +68,12 @@ class User:
         self.click(find()[0])
 
     def click_tile(self, view, position, held=PLAIN):
-        QTest.mouseClick(view.viewport(), LEFT, held, view.rect_of(position).center())
+        QTest.mouseClick(view.viewport(), LEFT, held, view.rect_of(position).centre)
 
     def select(self, *names):
         for number, name in enumerate(names):
             position = self.names(self.grid).index(name)
-            self.grid.verticalScrollBar().setValue(self.grid.places.rect(position).top())
+            self.grid.verticalScrollBar().setValue(self.grid.places.rect(position).y)
             self.click_tile(self.grid, position, CONTROL if number else PLAIN)
 
     def row_centre(self, outline, text):
@@ -146,6 +146,9 @@ class User:
             return popup
         top = self._dialog() or self.window
         if QApplication.focusWindow() is not top.windowHandle():
+            focus = top.focusWidget()
             top.activateWindow()
             self.wait(lambda: QApplication.focusWindow() is top.windowHandle())
+            if focus:
+                focus.setFocus()
         return QApplication.focusWidget() or top

@@ -21,6 +21,7 @@ class KeywordCommands:
     def __init__(self, window: QWidget, session: Session, state: ViewState) -> None:
         self._window, self._session, self._state = window, session, state
         self.recent: list[str] = []
+        session.undone.connect(lambda _: state.forget_typed())
 
     def give(self, tags: Sequence[str], failed: OnFailure | None = None) -> None:
         ids = self._state.selection.value
@@ -35,7 +36,7 @@ class KeywordCommands:
             return changes
 
         self.recent = list(dict.fromkeys([*tags, *self.recent]))[:RECENT]
-        self._state.review_next = tags[0]
+        self._state.review_next = tags[0] if len(tags) == 1 else ""
         offer = Offer("Find more photos for it (R)", lambda: self._state.review(tags[0]))
         self._session.edit(add, failed=failed, offer=offer if len(tags) == 1 else None)
 

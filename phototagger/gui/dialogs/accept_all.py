@@ -62,7 +62,7 @@ class AcceptAllDialog(Dialog):
     def _show(self, batch: Batch) -> None:
         self.batch = batch
         self.table.fill(batch.suggestions)
-        self.table.selectRow(0)
+        self.table.select_first()
         self._show_weakest()
         self.summary.setText(
             f"{words.counted(batch.count, 'keyword')} on {words.counted(batch.photos, 'photo')}. "

@@ -68,6 +68,6 @@ def _listed(groups: dict[str, list[tuple[list[str], str]]]) -> QGridLayout:
         grid.addWidget(heading, grid.rowCount(), 0, 1, 2)
         for keys, meaning in entries:
             native = (QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
-            grid.addWidget(label("   ".join(native), "strong"), line := grid.rowCount(), 0)
+            grid.addWidget(label(" / ".join(native), "strong"), line := grid.rowCount(), 0)
             grid.addWidget(label(meaning, "dim"), line, 1)
     return grid

@@ -51,7 +51,7 @@ class LookAlikesDialog(Dialog):
         )
         if pairs != self.table.items:
             self.table.fill(pairs)
-            self.table.selectRow(0)
+            self.table.select_first()
         self._enable()
 
     def _enable(self) -> None:

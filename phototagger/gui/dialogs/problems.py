@@ -21,12 +21,12 @@ class ProblemsDialog(Dialog):
         self._session = session
         self.problems = Table[Problem](
             "Problems",
-            Column("File", lambda each: words.path("/".join(each.path.parts[-2:])), 260),
+            Column("File", lambda each: words.short_path(each.path), 260),
             Column("What is wrong", lambda each: words.path(each.reason)),
         )
         self.removals = Table[Removal](
             "Keywords removed by other programs",
-            Column("Photo", lambda each: words.path(each.photo.path)),
+            Column("Photo", lambda each: words.short_path(each.photo.path)),
             Column("Keyword", lambda each: words.keyword(each.tag), 260),
         )
         self._detail = label("", "dim", wrap=True)
@@ -57,7 +57,7 @@ class ProblemsDialog(Dialog):
         problems, removals = found
         if problems != self.problems.items:
             self.problems.fill(problems)
-            self.problems.selectRow(0)
+            self.problems.select_first()
         if removals != self.removals.items:
             self.removals.fill(removals)
         self.tabs.setTabText(0, f"Files and plugins ({len(problems):,})")

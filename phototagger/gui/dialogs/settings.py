@@ -101,7 +101,7 @@ class SettingsDialog(Dialog):
 
     def _show_folders(self) -> None:
         self.folders.fill([each for each in self._session.folders.value or () if each.is_root])
-        self.folders.selectRow(0)
+        self.folders.select_first()
         self._enable_folder_buttons()
 
     def _enable_folder_buttons(self) -> None:

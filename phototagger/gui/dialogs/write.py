@@ -22,7 +22,7 @@ class WriteDialog(Dialog):
         self.summary = label("", "dim", wrap=True)
         self.table = Table[FileEdit](
             "Files that would change",
-            Column("File", lambda edit: words.path("/".join(edit.path.parts[-2:]))),
+            Column("File", lambda edit: words.short_path(edit.path)),
             Column("Gains", lambda edit: ", ".join(map(words.keyword, edit.added))),
             Column("Loses", lambda edit: ", ".join(map(words.keyword, edit.removed)), 170),
         )

@@ -154,7 +154,7 @@ class Loupe(PageWidget):
     def _decode_next(self) -> None:
         if not self.isVisible():
             return
-        near, box = self._near(), device_box(self._room().size(), self.devicePixelRatioF())
+        near, box = self._near(), self._box()
         self._decoded = {photo: self._decoded[photo] for photo in near if photo in self._decoded}
         photo = next(
             (each for each in near if each not in self._decoded or self._decoded[each].box != box), None
@@ -171,6 +171,10 @@ class Loupe(PageWidget):
     def _room(self) -> QRect:
         return self.rect().adjusted(12, 12, -12, -FOOTER)
 
+    def _box(self) -> Box:
+        room = self._room()
+        return device_box(room.width(), room.height(), self.devicePixelRatioF())
+
     def _fit(self, size: QSizeF) -> QRectF:
         return self._middle(size.scaled(self._room().size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio))
 
@@ -180,7 +184,7 @@ class Loupe(PageWidget):
         return QRectF((room.topLeft() + inset).toPointF(), size)
 
     def _crop(self, full: Image, centre: QPointF) -> tuple[int, int, int, int]:
-        width, height = map(min, device_box(self._room().size(), self.devicePixelRatioF()), full.size)
+        width, height = map(min, self._box(), full.size)
         left = max(0, min(round(centre.x() * full.width - width / 2), full.width - width))
         top = max(0, min(round(centre.y() * full.height - height / 2), full.height - height))
         return left, top, left + width, top + height

@@ -42,7 +42,7 @@ class Stage(Deck):
             view.menu_asked.connect(self.menu_asked)
         self._settled = QTimer(self, singleShot=True, interval=FOCUS_MS)
         self._settled.timeout.connect(self._analyse_screen_first)
-        photos.grid.cards.arrived.connect(self._settled.start)
+        photos.grid.cards.arrived.connect(lambda _: self._settled.start())
         state.page.watch(self._turn)
         state.in_loupe.changed.connect(self._turn)
 

@@ -18,13 +18,13 @@ class DetailsPanel(QWidget):
         self._state = state
         self.lines = [ElidedLabel("small" if at else "", Qt.TextElideMode.ElideMiddle) for at in range(LINES)]
         self.setLayout(column(*self.lines, margins=(13, 2, 10, 8), gap=2))
-        self._reading = session.query(self, self._show)
+        self._reading = session.query(self, self._show_photo)
         state.selection.watch(self._selection_changed)
         session.changed.connect(self._library_changed)
 
     def _selection_changed(self) -> None:
         if len(ids := self._state.selection.value) == 1:
-            self._reading.ask(lambda library: _described(library.photos_by_id(ids)[0]))
+            self._reading.ask(lambda library: library.photos_by_id(ids)[0])
         else:
             self._reading.drop()
             self._show([f"{words.counted(len(ids), 'photo')} selected" if len(ids) else "No photo selected"])
@@ -32,6 +32,10 @@ class DetailsPanel(QWidget):
     def _library_changed(self, changes: Changes) -> None:
         if changes.listing:
             self._reading.again()
+
+    def _show_photo(self, photo: Photo) -> None:
+        self._show(_described(photo))
+        self.lines[1].setToolTip(words.tooltip(words.path(photo.path)))
 
     def _show(self, texts: list[str]) -> None:
         for line, text in zip(self.lines, texts + [""] * LINES, strict=False):
@@ -45,7 +49,7 @@ def _described(photo: Photo) -> list[str]:
     rating = "Binned" if photo.rating < 0 else "★" * photo.rating
     lines = [
         words.path(photo.path.name) + (f" + {words.path(photo.raw.suffix[1:])}" if photo.raw else ""),
-        words.path(photo.path.parent),
+        words.short_path(photo.path.parent),
         line(f"{words.day(photo.taken)}, {photo.taken:%H:%M:%S}" if photo.taken else "", rating),
         line(f"{photo.width} × {photo.height}" if photo.width else "", "" if photo.online else "Offline"),
         line(photo.camera, photo.lens),

@@ -23,7 +23,7 @@ KEYWORD_TYPE = "application/x-phototagger-keyword"
 
 class KeywordTree(Outline):
     def __init__(self, state: ViewState, commands: KeywordCommands) -> None:
-        super().__init__("Keywords", 64)
+        super().__init__("Keywords")
         self._state, self._commands = state, commands
         self.setDragDropMode(Outline.DragDropMode.DragDrop)
         self.setDropIndicatorShown(False)

@@ -19,7 +19,7 @@ ALL, UNTAGGED, SEARCH, FOLDER = "all", "untagged", "search:", "folder:"
 
 class Places(Outline):
     def __init__(self, session: Session, state: ViewState, folders: FolderCommands) -> None:
-        super().__init__("Folders and saved searches", 64)
+        super().__init__("Folders and saved searches")
         self._session, self._state, self._folders = session, state, folders
         for value in (session.status, session.searches, session.folders):
             value.changed.connect(self._refresh)

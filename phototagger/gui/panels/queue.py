@@ -11,23 +11,32 @@ LISTED = 500
 
 class Queue(Outline):
     def __init__(self, session: Session, state: ViewState) -> None:
-        super().__init__("Keywords to review", 64, flat=True)
+        super().__init__("Keywords to review", flat=True)
         self._session, self._state = session, state
+        self._started = False
         self._counting = session.query(self, state.queue.set, self._failed)
         self.picked.connect(state.review)
         state.queue.watch(self._show)
         state.page.changed.connect(self._mark_reviewed)
         state.reviewed.changed.connect(self._mark_reviewed)
-        session.started.connect(self._start)
+        session.learning.changed.connect(self._start_if_learnt)
+        session.trained.connect(self._start)
         session.learnt.connect(self._counting.again)
         session.changed.connect(self._library_changed)
 
     def leaveEvent(self, event: object) -> None:
         self._show()
 
+    def _start_if_learnt(self) -> None:
+        if (learning := self._session.learning.value) and learning.learnt_at:
+            self._start()
+
     def _start(self) -> None:
-        self._state.filter.watch(self._count)
-        self._state.tick_from.changed.connect(self._count)
+        """Not sooner: with no model, counting would do the first training's work a second time."""
+        if not self._started:
+            self._started = True
+            self._state.filter.watch(self._count)
+            self._state.tick_from.changed.connect(self._count)
 
     def _count(self) -> None:
         query, least = self._state.filter.value.query, self._state.tick_from.value / 100

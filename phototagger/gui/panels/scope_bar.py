@@ -47,7 +47,7 @@ class ScopeBar(QFrame):
                 gap=5,
             )
         )
-        for value in (state.page, state.filter, state.examples):
+        for value in (state.page, state.filter, state.order, state.examples):
             value.watch(self._show_filters)
         for each in (state.page, state.listed, state.selection):
             each.changed.connect(self._show_count)
@@ -74,7 +74,8 @@ class ScopeBar(QFrame):
             chip.setAccessibleName(f"Remove the filter {text}")
             chip.setToolTip(words.tooltip(f"Remove the filter {text}"))
         is_narrowed = any(texts.values())
-        self._all.setText("Most alike" if self._state.examples.value else "All photos")
+        groups = self._state.order.value.groups.capitalize()
+        self._all.setText("Most alike" if self._state.examples.value else groups or "All photos")
         self._all.setVisible(not is_narrowed)
         self._save.setVisible(is_narrowed)
         self._accept.setVisible(page is Page.PHOTOS)

@@ -109,6 +109,7 @@ class SuggestionsPanel(QWidget):
         for each in self.rows:
             each.setEnabled(False)
         if len(ids) and self.isVisible():
+            self.note.setText("Looking…")
             self._suggesting.ask(lambda library: library.suggest_together(library.photos_by_id(ids), SLOTS))
         else:
             self._suggesting.drop()

@@ -24,7 +24,7 @@ class TagsPanel(QWidget):
         self._session, self._state, self._commands = session, state, commands
         self.entry = KeywordEntry("Add keywords", session.vocabulary, several=True)
         self.entry.setToolTip(words.tooltip("Commas part keywords, and | parts levels: Birds|Tern, Iceland"))
-        self.list = Outline("Keywords of the selection", 72, flat=True)
+        self.list = Outline("Keywords of the selection", flat=True)
         self.setLayout(column(row(self.entry, margins=(10, 2, 10, 0)), self.list, gap=4))
         self._counts: Counter[str] | None = None
         self._kept: list[str] = []

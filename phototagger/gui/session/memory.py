@@ -36,7 +36,7 @@ class Memory:
         self.keep(key, lambda: value.value, value.set)
 
     def keep_view(self, state: ViewState) -> None:
-        self.keep("page", lambda: str(state.page.value), lambda name: state.page.set(Page(name)))
+        self.keep("page", lambda: str(_resumable(state.page.value)), lambda name: state.page.set(Page(name)))
         self._keep_text(
             "filter",
             lambda: json.dumps(asdict(state.filter.value)),
@@ -62,3 +62,8 @@ class Memory:
         if isinstance(stored := self._settings.value(key), str):
             with suppress(ValueError, TypeError):  # damaged, or from another version: the default will do
                 put(stored)
+
+
+def _resumable(page: Page) -> Page:
+    """The report card takes minutes of work, which nobody should get unasked."""
+    return Page.PHOTOS if page is Page.REPORT else page

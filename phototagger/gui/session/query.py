@@ -13,8 +13,8 @@ from phototagger.gui.session.workers import Lane, OnFailure, Workers
 
 T = TypeVar("T")
 
-REST = 2.0  # times as long as the last answer took, so that refreshing never fills a core
-LONGEST_REST = 3.0  # seconds
+REST = 4.0  # times as long as the last answer took, so that refreshing never fills a core
+LONGEST_REST = 4.0  # seconds
 
 
 class Query(Generic[T]):

@@ -43,6 +43,8 @@ class Session(QObject):
     undone = Signal(object)
     redone = Signal(object)
     configured = Signal()
+    trained = Signal()
+    """A round of training has ended, whether or not there was anything to learn."""
     learnt = Signal()
     """The models or the features are new."""
     said = Signal(str, object)

@@ -150,6 +150,7 @@ class Upkeep(QObject):
         if seconds is not None:
             self._training_took, self._training_failure = seconds, ""
             self._session.learnt.emit()
+        self._session.trained.emit()
         if self._training_wanted:
             self._train_soon()
 
@@ -158,6 +159,7 @@ class Upkeep(QObject):
         if not isinstance(error, Unavailable) or str(error) != self._training_failure:
             self._session.workers.report(error)
         self._training_failure = str(error)
+        self._session.trained.emit()
         self._session.learnt.emit()
 
 

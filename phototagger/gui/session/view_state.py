@@ -100,9 +100,12 @@ class ViewState(QObject):
     def review(self, keyword: str) -> None:
         if self.filter.value.keyword == keyword:  # those photos have it already
             self.narrow(keyword="")
-        self.review_next = ""
+        self.forget_typed()
         self.review_asked.emit(keyword)
         self.turn_to(Page.REVIEW)
+
+    def forget_typed(self) -> None:
+        self.review_next = ""
 
     def resize_tiles(self, size: int) -> None:
         self.tile_size.set(max(TILE_SIZES[0], min(size, TILE_SIZES[-1])))

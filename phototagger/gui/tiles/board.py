@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from phototagger import Suggestion
 from phototagger.gui import theme, words
 from phototagger.gui.session.session import Session
 from phototagger.gui.tiles.cards import Card
-from phototagger.gui.tiles.layout import Layout
-from phototagger.gui.tiles.painting import TilePainter, caption_line
+from phototagger.gui.tiles.layout import Layout, Rect
+from phototagger.gui.tiles.painting import TilePainter
 from phototagger.gui.tiles.tiles import Tiles
 from phototagger.gui.tiles.view import TileView
 
@@ -44,7 +44,7 @@ class Board(TileView):
         self.suggestions: Sequence[Suggestion] = ()
         self.by_hand: dict[int, Mark] = {}
         self._tick_from, self._names_tags = 0.0, names_tags
-        self.cards.arrived.connect(self.marked)
+        self.cards.arrived.connect(lambda _: self.marked.emit())
 
     def show_page(self, suggestions: Sequence[Suggestion], by_hand: Mapping[int, Mark] | None = None) -> None:
         """As many of them as fit."""
@@ -127,7 +127,7 @@ class Board(TileView):
             min(len(self.tiles), lines * cell.columns), self.tiles.starts, cell._replace(height=room // lines)
         )
 
-    def _paint(self, pen: TilePainter, position: int, cell: QRect, card: Card | None) -> None:
+    def _paint(self, pen: TilePainter, position: int, cell: Rect, card: Card | None) -> None:
         mark, suggestion = self.mark_of(position), self.suggestions[position]
         pen.plate(
             cell, _PLATES[mark], theme.TEXT if position == self.current and self.hasFocus() else "", 1.5
@@ -135,13 +135,13 @@ class Board(TileView):
         if card:
             picture = pen.picture(self._room(cell), card, 0.3 if mark is Mark.NO else 1)
             pen.badges(picture, card.photo, self._burst(position))
-        pen.disc(cell.topLeft() + QPoint(9, 9), *_DISCS[mark])
-        sure, line = words.percent(suggestion.confidence), caption_line(cell)
+        pen.disc(cell.x + 9, cell.y + 9, *_DISCS[mark])
+        sure = words.percent(suggestion.confidence)
         if self._names_tags:
-            pen.caption(line, words.keyword(suggestion.tag), theme.TEXT, [("", sure)])
+            pen.caption(cell, words.keyword(suggestion.tag), theme.TEXT, [("", sure)])
         else:
             pen.caption(
-                line,
+                cell,
                 sure,
                 theme.SUGGESTED,
                 [("tag", str(len(tags)))] if (tags := suggestion.photo.tags) else [],

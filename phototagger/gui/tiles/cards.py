@@ -27,7 +27,8 @@ class Card(NamedTuple):
 
 
 class Cards(QObject):
-    arrived = Signal()
+    arrived = Signal(object)
+    """The ids of the photos."""
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -87,7 +88,7 @@ class Cards(QObject):
                     self._cards[photo.id] = self._cards[photo.id]._replace(photo=photo)
             while len(self._cards) > len(self._wanted) + BATCH * BATCHES + SPARE_PIXELS // (box[0] * box[1]):
                 self._outdated.discard(self._cards.popitem(last=False)[0])
-            self.arrived.emit()
+            self.arrived.emit(batch)
             self._read_more()
 
         def fail(error: BaseException) -> None:

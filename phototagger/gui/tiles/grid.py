@@ -1,9 +1,10 @@
 """The scrolling grid, with a selection in reading order."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QPoint, QRect, Qt
+from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
@@ -12,7 +13,8 @@ from phototagger.gui import theme, words
 from phototagger.gui.session.session import Session
 from phototagger.gui.session.view_state import NO_PHOTOS
 from phototagger.gui.tiles.cards import Card
-from phototagger.gui.tiles.painting import TilePainter, caption_line
+from phototagger.gui.tiles.layout import Rect
+from phototagger.gui.tiles.painting import TilePainter
 from phototagger.gui.tiles.tiles import Tiles
 from phototagger.gui.tiles.view import TileView
 from phototagger.plugin_api import Bools, Ints
@@ -47,13 +49,15 @@ class Grid(TileView):
             return Bookmark()
         ids = self.tiles.ids
         top = int(ids[shown.start]) if self.verticalScrollBar().value() else -1
-        return Bookmark(ids[self.selected], int(ids[self.current]), top, self.rect_of(shown.start).top())
+        return Bookmark(ids[self.selected], int(ids[self.current]), top, self.rect_of(shown.start).y)
 
     def show_tiles(self, tiles: Tiles, bookmark: Bookmark | None = None) -> None:
         """Without a bookmark, this is the same listing brought up to date, and the view stays put."""
+        if bookmark is None and tiles.same_as(self.tiles):
+            return
         is_update, mark = bookmark is None, bookmark or self.bookmark()
         anchor = tiles.position_of(self.tiles.ids[self._anchor]) if is_update and len(self.tiles) else None
-        current = tiles.position_of(mark.current)
+        current = tiles.position_of(mark.current) if len(mark.selected) or mark.top >= 0 else 0
         self.tiles, self.selected = tiles, np.isin(tiles.ids, mark.selected)
         self.current = current if current is not None else self.current * is_update
         super()._lay_out()
@@ -118,23 +122,26 @@ class Grid(TileView):
 
     def _scroll_to(self, mark: Bookmark) -> bool:
         if (top := self.tiles.position_of(mark.top)) is not None:
-            self.verticalScrollBar().setValue(self.places.rect(top).top() - mark.offset)
+            self.verticalScrollBar().setValue(self.places.rect(top).y - mark.offset)
         return top is not None
 
     def _group_titled_at(self, point: QPoint) -> range:
         y = point.y() + self.verticalScrollBar().value()
         titles = self.places.titles_between(y, y)
         return next(
-            (self.places.group(group) for group, line in titles if line.top() <= y <= line.bottom()), range(0)
+            (self.places.group(group) for group, line in titles if line.y <= y < line.bottom), range(0)
         )
 
     def _moved(self, modifiers: Qt.KeyboardModifier) -> None:
+        shown = self.on_screen()
+        before = self.selected[shown.start : shown.stop].copy()
         if not modifiers & _CONTROL:
             self.selected[:] = False
         if not modifiers & (_SHIFT | _CONTROL):
             self._anchor = self.current
         if modifiers & _SHIFT or not modifiers & _CONTROL:
             self.selected[min(self._anchor, self.current) : max(self._anchor, self.current) + 1] = True
+        self._repaint(compress(shown, before != self.selected[shown.start : shown.stop]))
 
     def _toggle(self, position: int) -> None:
         if position < len(self.tiles):
@@ -150,7 +157,7 @@ class Grid(TileView):
         self.viewport().update()
         self.chosen_changed.emit()
 
-    def _paint(self, pen: TilePainter, position: int, cell: QRect, card: Card | None) -> None:
+    def _paint(self, pen: TilePainter, position: int, cell: Rect, card: Card | None) -> None:
         selected, has_cursor = self.selected[position], position == self.current and self.hasFocus()
         if selected:
             pen.plate(cell, theme.CHOSEN, theme.ACCENT, 2 if position == self.current else 1)
@@ -160,8 +167,8 @@ class Grid(TileView):
             photo = card.photo
             picture = pen.picture(self._room(cell), card, 1 if photo.online and photo.rating >= 0 else 0.55)
             pen.badges(picture, photo, self._burst(position))
-            name = words.path("/".join(photo.path.parts[-2 if self.tiles.copies else -1 :]))
-            pen.caption(caption_line(cell), name, theme.TEXT if selected else theme.DIM, _figures(photo))
+            name = words.short_path(photo.path) if self.tiles.copies else words.path(photo.path.name)
+            pen.caption(cell, name, theme.TEXT if selected else theme.DIM, _figures(photo))
 
 
 def _figures(photo: Photo) -> list[tuple[str, str]]:

@@ -30,6 +30,12 @@ class Tiles:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def same_as(self, other: Self) -> bool:
+        return np.array_equal(self.ids, other.ids) and (self.titles, self.bursts) == (
+            other.titles,
+            other.bursts,
+        )
+
     def position_of(self, photo: int) -> int | None:
         found = np.flatnonzero(self.ids == photo)
         return int(found[0]) if len(found) else None

@@ -1,13 +1,25 @@
 """What all views of tiles share: layout, loading, painting and a cursor that the keys move."""
 
+from collections.abc import Iterable
+from typing import cast
+
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
-from phototagger.gui import words
+from phototagger.gui import theme, words
 from phototagger.gui.session.session import Session
 from phototagger.gui.tiles.cards import Card, Cards
-from phototagger.gui.tiles.layout import Cell, Layout
+from phototagger.gui.tiles.layout import Cell, Layout, Rect
 from phototagger.gui.tiles.painting import CAPTION, PADDING, TilePainter, device_box
 from phototagger.gui.tiles.tiles import Tiles
 from phototagger.plugin_api import Ints
@@ -17,6 +29,8 @@ SHAPE = 0.8  # of a picture's room: most photos lie on their side
 
 class TileView(QAbstractScrollArea):
     """Drawn by hand: Qt's item views take time for every row, and can't give groups a title."""
+
+    background = theme.CANVAS
 
     chosen_changed = Signal()
     opened = Signal()
@@ -30,7 +44,8 @@ class TileView(QAbstractScrollArea):
         self.tiles, self.current, self.tile_size = Tiles(), 0, 160
         self.places = Layout(0, self.tiles.starts, Cell(1, 1, 1))
         self.cards = Cards(session, self)
-        self.cards.arrived.connect(self.viewport().update)
+        self.cards.arrived.connect(self._repaint_photos)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # lets scrolling move the pixels
 
     def chosen(self) -> Ints:
         """The photos that commands apply to."""
@@ -45,17 +60,18 @@ class TileView(QAbstractScrollArea):
 
     def move_to(self, position: int, modifiers: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier) -> None:
         if self.places.count:
+            self._repaint([self.current])
             self.current = max(0, min(position, self.places.count - 1))
             self._moved(modifiers)
             self.reveal()
             if card := self.card(self.current):
                 self.setAccessibleDescription(self._describe(card))
-            self.viewport().update()
+            self._repaint([self.current])
             self.chosen_changed.emit()
 
     def reveal(self) -> None:
         cell, bar = self.places.rect(self.current), self.verticalScrollBar()
-        bar.setValue(min(max(bar.value(), cell.bottom() + 8 - self.viewport().height()), cell.top() - 8))
+        bar.setValue(min(max(bar.value(), cell.bottom + 8 - self.viewport().height()), cell.y - 8))
 
     def card(self, position: int) -> Card | None:
         return self.cards.get(int(self.tiles.ids[position]))
@@ -68,28 +84,34 @@ class TileView(QAbstractScrollArea):
         """Whether there are tiles on screen, and each has its picture."""
         return bool(shown := self.on_screen()) and all(map(self.card, shown))
 
-    def rect_of(self, position: int) -> QRect:
-        return self.places.rect(position).translated(0, -self.verticalScrollBar().value())
+    def rect_of(self, position: int) -> Rect:
+        return self.places.rect(position).raised(self.verticalScrollBar().value())
 
     def position_at(self, point: QPoint) -> int | None:
         return self.places.at(point + QPoint(0, self.verticalScrollBar().value()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown, ratio, top = self.on_screen(), self.devicePixelRatioF(), self.verticalScrollBar().value()
-        if not shown:
-            return
-        ids, ahead = self.tiles.ids[: self.places.count], len(shown)
-        near = (
-            ids[shown.start : shown.stop + ahead].tolist()
-            + ids[max(0, shown.start - ahead) : shown.start].tolist()
-        )
-        self.cards.want(near, device_box(self._room(self.rect_of(0)).size(), ratio))
+        top, region = self.verticalScrollBar().value(), cast(Iterable[QRect], event.region())
+        stale = [Rect(each.x(), each.y(), each.width(), each.height()) for each in region]
+        upper, lower = top + event.rect().top(), top + event.rect().bottom()
         with QPainter(self.viewport()) as painter:
-            pen = TilePainter(painter, ratio)
-            for group, line in self.places.titles_between(top, top + self.viewport().height()):
-                pen.title(line.translated(0, -top), self.tiles.titles[group])
-            for position in shown:
-                self._paint(pen, position, self.rect_of(position), self.card(position))
+            painter.fillRect(event.rect(), QColor(self.background))
+            pen = TilePainter(painter, self.devicePixelRatioF())
+            for group, line in self.places.titles_between(upper, lower):
+                pen.title(line.raised(top), self.tiles.titles[group])
+            for position in self.places.between(upper, lower):
+                if any(map((cell := self.rect_of(position)).overlaps, stale)):
+                    self._paint(pen, position, cell, self.card(position))
+        self._want_cards()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self.viewport().scroll(0, dy)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._repaint([self.current])
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._repaint([self.current])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
@@ -112,7 +134,7 @@ class TileView(QAbstractScrollArea):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if event.reason() != QContextMenuEvent.Reason.Mouse:
-            self.menu_asked.emit(self.viewport().mapToGlobal(self.rect_of(self.current).center()))
+            self.menu_asked.emit(self.viewport().mapToGlobal(self.rect_of(self.current).centre))
         elif self.position_at(event.pos()) is not None:
             self.menu_asked.emit(event.globalPos())
 
@@ -121,9 +143,26 @@ class TileView(QAbstractScrollArea):
             return super().viewportEvent(event)
         if (position := self.position_at(event.pos())) is not None and (card := self.card(position)):
             QToolTip.showText(
-                event.globalPos(), words.tooltip(self._describe(card)), self, self.rect_of(position)
+                event.globalPos(), words.tooltip(self._describe(card)), self, QRect(*self.rect_of(position))
             )
         return True
+
+    def _want_cards(self) -> None:
+        """Those on screen, then a screenful below, then one above."""
+        if shown := self.on_screen():
+            ids, ahead = self.tiles.ids[: self.places.count], len(shown)
+            near = ids[shown.start : shown.stop + ahead], ids[max(0, shown.start - ahead) : shown.start]
+            box = device_box(*self._room(self.rect_of(0))[2:], self.devicePixelRatioF())
+            self.cards.want(near[0].tolist() + near[1].tolist(), box)
+
+    def _repaint(self, positions: Iterable[int]) -> None:
+        for position in positions:
+            self.viewport().update(*self.rect_of(position))
+
+    def _repaint_photos(self, ids: list[int]) -> None:
+        shown = self.on_screen()
+        listed = zip(shown, self.tiles.ids[shown.start : shown.stop].tolist(), strict=True)
+        self._repaint(position for position, photo in listed if photo in ids)
 
     def _describe(self, card: Card) -> str:
         return f"{words.path(card.photo.path.name)}\n{', '.join(map(words.keyword, card.photo.tags))}".strip()
@@ -145,9 +184,9 @@ class TileView(QAbstractScrollArea):
     def _layout(self) -> Layout:
         return Layout(len(self.tiles), self.tiles.starts, self._cell())
 
-    def _room(self, cell: QRect) -> QRect:
+    def _room(self, cell: Rect) -> Rect:
         """The part of a cell that its picture may fill."""
-        return cell.adjusted(PADDING, PADDING, -PADDING, -CAPTION - 4)
+        return cell.inset(PADDING, CAPTION + 4)
 
     def _burst(self, position: int) -> int:
         return len(self.tiles.bursts.get(int(self.tiles.ids[position]), ()))
@@ -155,5 +194,5 @@ class TileView(QAbstractScrollArea):
     def _moved(self, modifiers: Qt.KeyboardModifier) -> None:
         """The cursor is on another tile."""
 
-    def _paint(self, pen: TilePainter, position: int, cell: QRect, card: Card | None) -> None:
+    def _paint(self, pen: TilePainter, position: int, cell: Rect, card: Card | None) -> None:
         raise NotImplementedError

@@ -86,6 +86,7 @@ def tool(name: str, act: Act | None = None, icon: str = "", text: str = "", role
     describe(made, name)
     if icon:
         made.setIcon(theme.icon(icon))
+        made.setIconSize(QSize(20 if text else 16, 16))  # the rest is a gap before the text
         style = Qt.ToolButtonStyle
         made.setToolButtonStyle(style.ToolButtonTextBesideIcon if text else style.ToolButtonIconOnly)
     if act:

@@ -33,13 +33,16 @@ class Outline(QTreeWidget):
     picked = Signal(str)
     menu_asked = Signal(str, QPoint)
 
-    def __init__(self, name: str, count_width: int = 58, flat: bool = False) -> None:
+    def __init__(self, name: str, flat: bool = False) -> None:
         super().__init__(columnCount=2)
         self.setAccessibleName(name)
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setRootIsDecorated(not flat)
         self.setProperty("role", "flat" if flat else "")
+        self.setTextElideMode(
+            Qt.TextElideMode.ElideLeft if flat else Qt.TextElideMode.ElideRight
+        )  # keeps the last level
         self.setIndentation(14)
         self.setAllColumnsShowFocus(True)
         self.setExpandsOnDoubleClick(False)
@@ -47,7 +50,7 @@ class Outline(QTreeWidget):
         self.setMinimumHeight(48)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().resizeSection(1, count_width)
+        self.header().setMinimumSectionSize(0)
         self.placeholder = ""
         """Shown while there are no rows."""
         self.rows: dict[str, Row] = {}
@@ -122,10 +125,11 @@ class Outline(QTreeWidget):
         self.viewport().update()
 
     def _update(self, rows: Iterable[Row]) -> Iterator[None]:
-        wanted = {}
+        wanted, longest = {}, ""
         for row in rows:
-            wanted[row.key] = row
+            wanted[row.key], longest = row, max(longest, row.figure, key=len)
             yield
+        self.header().resizeSection(1, self.fontMetrics().horizontalAdvance("0" * len(longest)) + 18)
         gone = [
             key for key, row in self.rows.items() if key not in wanted or wanted[key].parent != row.parent
         ]

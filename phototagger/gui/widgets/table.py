@@ -3,7 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from phototagger.gui import words
@@ -77,7 +84,6 @@ class Table(QTableView, Generic[T]):
         self.setModel(self._model)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(26)
@@ -98,6 +104,11 @@ class Table(QTableView, Generic[T]):
 
     def fill(self, items: Sequence[T]) -> None:
         self._model.fill(list(items))
+
+    def select_first(self) -> None:
+        """`selectRow` would heed the modifiers of the shortcut that is still held."""
+        how = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(self._model.index(0, 0), how.ClearAndSelect | how.Rows)
 
     def chosen(self) -> list[T]:
         spans = self.selectionModel().selection()
