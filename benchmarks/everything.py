@@ -2,7 +2,7 @@
 
     python benchmarks/everything.py [--sizes 10000 100000] [--features classic siglip2] [--only api]
 
-Scanning and writing are timed on a tenth as many real JPEG files; the rest on generated libraries.
+Scanning and writing are timed on a tenth as many JPEG files, 10,000 at most; the rest on generated libraries.
 Figures are comparable within one run only.
 """
 
@@ -184,7 +184,7 @@ def measure(size: int, options: argparse.Namespace, scratch: Path) -> dict[str, 
         library.configure(features=options.features)
         found = time_all(library, library_features(library, scratch), options)
     found["memory"] = peak_megabytes()
-    files = make_files(scratch / "files", max(1000, size // 10))
+    files = make_files(scratch / "files", min(10_000, max(1000, size // 10)))
     with Library.open(scratch / "scanned") as library:
         library.configure(features=["classic"])
         for kind, timings in time_all(library, file_features(library, scratch / "files"), options).items():
