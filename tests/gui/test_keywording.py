@@ -181,3 +181,17 @@ def test_a_keyword_that_looks_like_markup_stays_text(user, library, photos):
     assert MARKUP in user.dialog().heading.text()
     labels = [each for each in user.window.findChildren(QLabel) if each.text()]
     assert {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}
+
+
+def test_a_photo_stays_in_the_filter_while_it_is_being_keyworded(user):
+    user.click_row(user.sidebar.places, "Without keywords")
+    user.wait_for_photos(18)
+    user.select("red-09.jpg")
+    for tag in ("first", "second"):
+        user.press("T")
+        user.type(tag)
+        user.press("Return")
+        user.wait_for_keyword(tag)
+    assert user.having("second") == user.selected() == {"red-09.jpg"}
+    user.press("Ctrl+D")
+    user.wait_for_photos(17)

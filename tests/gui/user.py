@@ -54,6 +54,7 @@ class User:
     def type(self, text):
         for character in text:
             QTest.keyClicks(self._keyboard(), character)
+            QApplication.processEvents()  # lets a popup open
 
     def click(self, widget):
         self.wait(lambda: widget.isVisible() and widget.isEnabled())
@@ -146,9 +147,6 @@ class User:
             return popup
         top = self._dialog() or self.window
         if QApplication.focusWindow() is not top.windowHandle():
-            focus = top.focusWidget()
             top.activateWindow()
             self.wait(lambda: QApplication.focusWindow() is top.windowHandle())
-            if focus:
-                focus.setFocus()
         return QApplication.focusWidget() or top

@@ -31,11 +31,14 @@ class PhotosPage(PageWidget):
 
         self._trail: list[tuple[Examples | None, Bookmark]] = []
         self._arrive_at: Bookmark | None = None
+        self._behind = False
         self._listing = session.query(self, self._show, self._failed)
         for value in (state.filter, state.order, state.fold_bursts, state.examples):
             value.changed.connect(self.outdate)
         state.tile_size.watch(lambda: self.grid.set_tile_size(state.tile_size.value))
         session.changed.connect(self._library_changed)
+        self.grid.chosen_changed.connect(self._catch_up)
+        state.page.changed.connect(self._catch_up)
         session.learnt.connect(self._retry)
         session.jobs.changed.connect(self._retry_after_scan)
 
@@ -75,7 +78,16 @@ class PhotosPage(PageWidget):
         if is_settled and len(self.grid.tiles):
             if changes.listing and not self._session.jobs.on(Lane.SCAN):
                 self._listing.again()
-        elif changes.listing or (changes.photos and self._state.filter.value.query):
+        elif changes.listing:
+            self._listing.again()
+        elif changes.photos and self._state.filter.value.query:
+            self._behind = True
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """A photo that is being keyworded mustn't drop out of the filter at its first keyword."""
+        if self._behind and not (self._state.page.value is Page.PHOTOS and self.grid.selected.any()):
+            self._behind = False
             self._listing.again()
 
     def _retry(self) -> None:

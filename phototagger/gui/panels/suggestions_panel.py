@@ -56,7 +56,7 @@ class SuggestionRow(QFrame):
         self.suggestion = suggestion
         name, count = words.keyword(suggestion.tag), len(suggestion.photos.ids)
         self.name.setText(name)
-        self._figures.setText(f"{count:,} · " * (among > 1) + words.percent(suggestion.confidence))
+        self._figures.setText(f"×{count:,}  " * (among > 1) + words.percent(suggestion.confidence))
         photos = words.counted(count, "photo")
         self._figures.setToolTip(f"Suggested for {photos}, with this confidence")
         describe(self.accept, f"Accept “{name}” for {photos} (Alt+{self.number})")

@@ -88,7 +88,7 @@ class ViewState(QObject):
     def browse(self, wanted: Filter) -> None:
         """Show these photos, or on another page, work on them."""
         self.examples.set(None)
-        self.filter.set(wanted)
+        self.filter.replace(wanted)
         self.turn_to(Page.PHOTOS if wanted.description or self.page.value is Page.REPORT else self.page.value)
 
     def turn_to(self, page: Page) -> None:

@@ -24,7 +24,7 @@ class Mark(Enum):
     OPEN = auto()
 
 
-_PLATES = {Mark.YES: "#21382d", Mark.NO: "#3a2322", Mark.OPEN: theme.PANEL}
+_PLATES = {Mark.YES: "#26352d", Mark.NO: "#3a2322", Mark.OPEN: theme.PANEL}
 _DISCS = {
     Mark.YES: (theme.ACCEPTED, "check"),
     Mark.NO: (theme.REJECTED, "cross"),

@@ -1,5 +1,6 @@
 """Labels, buttons and layouts: text is never markup, and every control has a name."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
@@ -65,6 +66,7 @@ class ElidedLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             shown = self.fontMetrics().elidedText(self.text(), self._elide, self.width())
+            shown = re.sub("^…[^›]*›", "… ›", shown)  # no half of a keyword's level
             painter.drawText(self.rect(), self.alignment(), shown)
 
 
@@ -86,7 +88,6 @@ def tool(name: str, act: Act | None = None, icon: str = "", text: str = "", role
     describe(made, name)
     if icon:
         made.setIcon(theme.icon(icon))
-        made.setIconSize(QSize(20 if text else 16, 16))  # the rest is a gap before the text
         style = Qt.ToolButtonStyle
         made.setToolButtonStyle(style.ToolButtonTextBesideIcon if text else style.ToolButtonIconOnly)
     if act:
