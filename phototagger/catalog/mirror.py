@@ -55,10 +55,10 @@ class State:
     tags: TagColumns = field(default_factory=TagColumns)
     decisions: DecisionColumns = field(default_factory=DecisionColumns)
 
-    def with_parents(self, chosen: Bools) -> tuple[Ints, Ints, Ints]:
+    def with_parents(self, chosen: Bools, origin: Ints | None = None) -> tuple[Ints, Ints, Ints]:
         """The photo, tag and origin of the chosen decisions and of all that they imply, each pair once."""
         photo, tag = self.decisions.photo[chosen].astype(np.int64), self.decisions.tag[chosen]
-        rest = photo << 3 | self.decisions.state[chosen]
+        rest = photo << 3 | (self.decisions.state[chosen] if origin is None else origin)
         levels = []
         while True:
             levels.append(tag.astype(np.int64) << 35 | rest)

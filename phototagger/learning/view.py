@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from phototagger.catalog.mirror import REJECTED, State
+from phototagger.learning.passing import typed_in_passing
 from phototagger.learning.shoots import number_shoots
-from phototagger.plugin_api import Block, Bools, Floats, Ints, Photos, Snapshot
+from phototagger.plugin_api import Block, Bools, Floats, Ints, Origin, Photos, Snapshot
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -44,7 +45,10 @@ class View:
         """The whole library, with every block. Machine-made tags are left out."""
         photos, decisions = self.state.photos, self.state.decisions
         counted = photos.alive[decisions.photo] & self.state.tags.learnable[decisions.tag]
-        tags = self._matrix(*self.state.with_parents(counted & (decisions.state > 0)))
+        held, shoot = counted & (decisions.state > 0), number_shoots(photos)
+        origin = decisions.state[held]
+        passing = typed_in_passing(decisions.photo[held], decisions.tag[held], origin, shoot)
+        tags = self._matrix(*self.state.with_parents(held, np.where(passing, Origin.IN_PASSING, origin)))
         refused = counted & (decisions.state == REJECTED)
         rejections = self._matrix(decisions.photo[refused], decisions.tag[refused], np.ones(refused.sum()))
         rejections = rejections > tags  # a child that the photo has outweighs a rejected parent
@@ -53,7 +57,7 @@ class View:
             blocks=self.blocks,
             tags=tags,
             rejections=rejections.astype(np.int8),
-            shoot=number_shoots(photos),
+            shoot=shoot,
             folder=photos.folder,
             time=photos.time,
             position=photos.position,

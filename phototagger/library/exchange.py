@@ -24,7 +24,8 @@ from phototagger.values import Changes, Problem
 
 FORMAT = 1
 MAX_BYTES = 2**30
-STATES = {origin.name.lower(): int(origin) for origin in Origin} | {"rejected": REJECTED}
+STATES = {origin.name.lower(): int(origin) for origin in Origin if origin is not Origin.IN_PASSING}
+STATES["rejected"] = REJECTED
 _NAMES = {state: name for name, state in STATES.items()}
 
 

@@ -22,6 +22,8 @@ class Origin(IntEnum):
     ACCEPTED = 3
     CONFIRMED = 4
     """The model doubted the tag, and the user kept it."""
+    IN_PASSING = 5
+    """Typed, but on a photo whose keywording has only begun. The host works this out; it isn't stored."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from phototagger.plugin_api.snapshot import Origin, Photos, Snapshot
 def keyworded(photos: Photos) -> Bools:
     """The photos that someone looked at to choose tags, so that a missing tag is a weak "no".
 
-    A tag accepted on a review page answers one question, and says next to nothing about the others.
+    A tag accepted on a review page, or typed in passing, says next to nothing about the others.
     """
     chosen = np.zeros(len(photos), bool)
     pairs = photos.tags.tocoo()
