@@ -40,7 +40,7 @@ def evaluate(
         )
     held_out, folds = _folds(scene)
     found, judged = [], []
-    with registry.guard("suggester", name):
+    with registry.isolated("suggester", name):
         for number, hidden in enumerate(folds):
             start, fitted, end = ((number + share) / len(folds) for share in (0, 0.9, 1))
             rest, rows = scene.only(~hidden), sample(hidden, MOST)

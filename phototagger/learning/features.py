@@ -1,6 +1,7 @@
 """One extractor's rows on disk, mapped into memory. Only a cache: a row that fails its checksum is absent."""
 
 import hashlib
+import mmap
 import os
 import re
 import threading
@@ -33,6 +34,7 @@ class RowStore:
         self._lock, self._file_lock = threading.RLock(), FileLock(folder / f"{stem}.lock")
         self._rows: Floats = np.zeros((0, dimensions), np.float32)
         self._stamps: Ints = np.zeros((0, 2), np.int64)
+        self._map: mmap.mmap | None = None
         self._seen: object = None
         self.generation = 0
         """Rises whenever `read` finds anything new."""
@@ -52,6 +54,11 @@ class RowStore:
             _put(stamps_file, ids, np.column_stack([keys, _checksums(keys, rows)]))
             self._seen = None
 
+    def release(self) -> None:
+        """Hand the rows read so far back to the system's file cache. They are mapped in again on use."""
+        if self._map is not None and hasattr(mmap, "MADV_DONTNEED"):
+            self._map.madvise(mmap.MADV_DONTNEED)
+
     @contextmanager
     def _files(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
         """Written through the file, not the map: there a full disk would kill the process."""
@@ -69,7 +76,8 @@ class RowStore:
         rows_were_there = _extend(rows_file, size * self._dimensions * 4) >= self._rows.nbytes
         _extend(stamps_file, size * 16)
         if size > len(self._rows) or not rows_were_there:
-            self._rows = np.asarray(np.memmap(rows_file, np.float32, "r", shape=(size, self._dimensions)))
+            self._map = mmap.mmap(rows_file.fileno(), size * self._dimensions * 4, access=mmap.ACCESS_READ)
+            self._rows = np.frombuffer(self._map, np.float32).reshape(size, self._dimensions)
         stamps_file.seek(0)
         stamps = np.fromfile(stamps_file, np.int64, size * 2).reshape(size, 2)
 
@@ -83,6 +91,8 @@ class RowStore:
             stamps[broken] = 0
             _put(rows_file, broken, np.zeros((len(broken), self._dimensions), np.float32))
             _put(stamps_file, broken, stamps[broken])
+            if len(ids) == _SLICE:
+                self.release()
         self._stamps, self._seen = stamps, self._on_disk()
         self.generation += 1
 

@@ -68,10 +68,11 @@ class LearntRows:
         return learnt is None or learnt.unsaved + len(learnt.embedding.stale(view)) >= WORTH_SAVING
 
     def train(self, view: View, task: Task, full: bool) -> None:
-        if full or (learnt := self._fitting(view)) is None:
-            self._save(self._fit(view, task))
-        elif self.outdated(view):
-            self._save(Learnt(learnt.stamp, self._follow(learnt, view, task.tick(STAGE))))
+        with self._registry.guard("similarity", self._name):
+            if full or (learnt := self._fitting(view)) is None:
+                self._save(self._fit(view, task))
+            elif self.outdated(view):
+                self._save(Learnt(learnt.stamp, self._follow(learnt, view, task.tick(STAGE))))
 
     def scores(self, view: View, like: Photos, unlike: Photos) -> tuple[Floats, Bools] | None:
         """Every row's score, and which rows count. None without a model that can read these examples."""
@@ -84,7 +85,7 @@ class LearntRows:
         )
         if not len(liked):
             return None
-        with self._guard():
+        with self._isolated():
             scores = embedding.model.score(embedding.rows, liked, unliked)
             return _checked(scores, "score", len(embedding.rows)), embedding.present
 
@@ -104,12 +105,11 @@ class LearntRows:
             self._parameters, self._suggestions.profile_stamp, view.state.revision, snapshot.photos.tags.nnz
         )
         profile = self._profile(view, view.photos, task.tick(STAGE, 0, 0.4))
-        with self._guard():
+        with self._isolated():
             snapshot = replace(snapshot, photos=_shown(view.photos, versions, profile))
             model = back_end.fit(snapshot, task.tick(STAGE, 0.4, 0.8))
-            model = back_end.restore(
-                model.arrays()
-            )  # what can't be stored fails here, not in the next process
+            # What can't be stored fails here, not in the next process.
+            model = back_end.restore(model.arrays())
             embedding = Embedding.of_library(
                 model,
                 view,
@@ -121,7 +121,7 @@ class LearntRows:
 
     def _follow(self, learnt: Learnt, view: View, tick: Tick = no_tick) -> Embedding:
         old = learnt.embedding
-        with self._guard():
+        with self._isolated():
             learnt.embedding = new = old.updated(view, partial(self._embed, learnt, view), tick)
         if new is not old:
             learnt.unsaved += len(old.stale(view))
@@ -132,7 +132,7 @@ class LearntRows:
         profile = (
             self._profile(view, photos) if learnt.stamp.profile == self._suggestions.profile_stamp else None
         )
-        with self._guard():
+        with self._isolated():
             return _rows(learnt.embedding.model, _shown(photos, learnt.embedding.versions, profile))
 
     def _profile(self, view: View, photos: Photos, tick: Tick = no_tick) -> Block | None:
@@ -157,12 +157,12 @@ class LearntRows:
     def _load(self) -> Learnt | None:
         stored = self._store.load(self._file)
         if stored and stored[0].get("parameters") == self._parameters:
-            with suppress(Unavailable), self._guard():
+            with suppress(Unavailable), self._isolated():
                 return Learnt(Stamp(**stored[0]), Embedding.restore(stored[1], self._back_end().restore))
         return None
 
     def _save(self, learnt: Learnt) -> None:
-        with self._guard():
+        with self._isolated():
             self._store.save(self._file, asdict(learnt.stamp), learnt.embedding.arrays())
         self._loaded = self._store.saved_at(self._file), learnt
 
@@ -170,8 +170,8 @@ class LearntRows:
         back_end: Similarity = self._registry.create("similarity", self._name, self._parameters)
         return back_end
 
-    def _guard(self) -> AbstractContextManager[None]:
-        return self._registry.guard("similarity", self._name)
+    def _isolated(self) -> AbstractContextManager[None]:
+        return self._registry.isolated("similarity", self._name)
 
 
 def _usable_versions(view: View) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phototagger.errors import Unavailable
+from phototagger.errors import StorageError, Unavailable
 from phototagger.jobs import Task
 from phototagger.learning.embedding import Embedding
 from phototagger.learning.fingerprints import fit_fingerprints, near_identical
@@ -79,6 +79,8 @@ class Likeness:
         for aspect in sorted(self._plain, key=lambda aspect: aspect != by):
             if blocks := [name for name in view.usable if view.blocks[name].aspect == aspect]:
                 plain = self._plain[aspect].current(view, blocks)
+                with suppress(StorageError):  # it only saves the next process some time
+                    self._plain[aspect].save()
                 liked, unliked = plain.of(like), plain.of(unlike)
                 if len(liked):
                     return plain.model.score(plain.rows, liked, unliked), plain.present

@@ -81,7 +81,7 @@ class Suggestions:
 
         if not (view.usable and (full or self.outdated(view))):
             return
-        with self._facing(view) as now:
+        with self._facing(view) as now, self._registry.guard("suggester", self._name):
             if full := full or training.needs_refit(now):
                 trained = training.train_fully(
                     Situation(self._suggester, view, None), task.tick(STAGE, 0, 0.95)
@@ -189,7 +189,7 @@ class Suggestions:
             trained = None
         if not (last and last.view is view and last.trained is trained):
             self._situation = last = Situation(self._suggester, view, trained, last)
-        with self._registry.guard("suggester", self._name):
+        with self._registry.isolated("suggester", self._name):
             yield last
 
     def _trained(self) -> Trained | None:
@@ -206,7 +206,10 @@ class Suggestions:
         if stamp != self._stamp:
             return None
         suggester = self._suggester
-        with suppress(Unavailable), self._registry.guard("suggester", self._name):  # training makes it again
+        with (
+            suppress(Unavailable),
+            self._registry.isolated("suggester", self._name),
+        ):  # training makes it again
             return Trained.restore(arrays, suggester)
         return None
 

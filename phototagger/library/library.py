@@ -62,8 +62,7 @@ class Library(Browsing, Editing, Files, Finding, Suggesting, Training, Exchange)
         parts.auto_writer.close(wait)
         if parts.database.was_changed:
             parts.database.back_up_if_due()
-        parts.thumbnails.close()
-        parts.database.close()
+        parts.close()
 
     def __enter__(self) -> Self:
         return self

@@ -48,15 +48,20 @@ class Parts:
         self.database = Database(directory)
         self.thumbnails = ThumbnailStore(directory)
         self.loader = PhotoLoader(self.database)
-        self.mirror = Mirror(self.database)
         self.registry = Registry()
-        self.extractors = Extractors(self.registry, directory / "features", self.settings)
-        self.corpus = Corpus(self.mirror, self.extractors, self.settings)
+        self._empty_caches()
         self.auto_writer = AutoWriter(self.database, self.thumbnails, self.settings)
         self.focus: Ints = np.zeros(0, np.intp)
         self.training = threading.Lock()
         self._engines: tuple[object, Engines] | None = None
         self._step: tuple[Step, Changes] | None = None
+
+    def close(self) -> None:
+        """Also lets go of the models and features, as a closed library is often still referred to."""
+        self.thumbnails.close()
+        self.database.close()
+        self._engines = None
+        self._empty_caches()
 
     def settings(self) -> Settings:
         with self.database.read(committed=True) as session:
@@ -113,6 +118,11 @@ class Parts:
             return None
         allowed = mask(view, self.matching(query)) if query.strip() else view.state.photos.alive
         return allowed & ~mask(view, excluded)
+
+    def _empty_caches(self) -> None:
+        self.mirror = Mirror(self.database)
+        self.extractors = Extractors(self.registry, self.directory / "features", self.settings)
+        self.corpus = Corpus(self.mirror, self.extractors, self.settings)
 
 
 class Face:

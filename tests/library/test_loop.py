@@ -1,12 +1,16 @@
 """Index, find, suggest, decide and learn, through the public calls alone."""
 
+import gc
 import shutil
 import threading
+import weakref
 from datetime import datetime, timedelta
 
 import pytest
 
 from phototagger import BadInput, Cancelled, Library, Unavailable, make_sample
+from phototagger_plugins.lrml.backend import Lrml
+from phototagger_plugins.pmf_svn.suggester import PmfSvn
 from tests.helpers import make_photo, paths_of, picture
 
 
@@ -149,3 +153,23 @@ def test_the_sample_library_gets_suggestions_on_its_first_run(library):
     assert not report.problems
     assert 0 < library.status().tagged < report.added / 2
     assert {s.photo.path.parent.name for s in library.candidates("Animals|Cat", top=5)} == {"Home"}
+
+
+@pytest.mark.parametrize("back_end", [PmfSvn, Lrml])
+def test_a_back_end_that_cant_train_stays_listed_until_it_can(taught, photos, monkeypatch, back_end):
+    with monkeypatch.context() as patch:
+        patch.setattr(back_end, "fit", lambda *_: 1 / 0)
+        with pytest.raises(Unavailable, match="ZeroDivisionError"):
+            taught.train(full=True)
+        assert taught.suggest(photos["red"][7], min_confidence=0)
+        assert taught.similar(photos["red"][7])
+        assert len(taught.problems()) == 1
+    taught.train(full=True)
+    assert taught.problems() == []
+
+
+def test_closing_lets_go_of_the_features(taught):
+    rows = weakref.ref(taught._parts.corpus.view().blocks["classic"])
+    taught.close()
+    gc.collect()
+    assert rows() is None

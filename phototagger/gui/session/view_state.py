@@ -37,9 +37,8 @@ class Filter:
     def query(self) -> str:
         fields = {"folder": self.folder, "tag": self.keyword, "rating": self.rating}
         terms = [f"{field}:{quote(value)}" for field, value in fields.items() if value]
-        return " ".join(
-            filter(None, [*terms, self.flag, self.text.strip()])
-        )  # last: it may leave a quote open
+        # The typed text goes last, as it may leave a quote open.
+        return " ".join(filter(None, [*terms, self.flag, self.text.strip()]))
 
 
 @dataclass(frozen=True)

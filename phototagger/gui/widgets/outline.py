@@ -48,9 +48,8 @@ class Outline(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setRootIsDecorated(not flat)
         self.setProperty("role", "flat" if flat else "")
-        self.setTextElideMode(
-            Qt.TextElideMode.ElideLeft if flat else Qt.TextElideMode.ElideRight
-        )  # keeps the last level
+        # A flat list shows whole paths, of which the last level matters most.
+        self.setTextElideMode(Qt.TextElideMode.ElideLeft if flat else Qt.TextElideMode.ElideRight)
         self.setIndentation(14)
         self.setAllColumnsShowFocus(True)
         self.setExpandsOnDoubleClick(False)
