@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -66,7 +66,7 @@ class View:
     def snapshot(self, blocks: Collection[str] | None = None) -> Snapshot:
         """With the named blocks, by default the usable ones."""
         chosen = self.usable if blocks is None else blocks
-        photos = Photos(**vars(self.photos) | {"blocks": {name: self.blocks[name] for name in chosen}})
+        photos = replace(self.photos, blocks={name: self.blocks[name] for name in chosen})
         names = {name: block for name, block in self.names.items() if name in chosen}
         return Snapshot(photos, self.state.tags.parent, names)
 
