@@ -1,6 +1,8 @@
 """Learns a photographer's own keywords and suggests them. Start with `Library.open`."""
 
 import logging
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from phototagger.catalog.query.terms import quote
 from phototagger.errors import (
@@ -15,7 +17,6 @@ from phototagger.errors import (
     UnreadableFile,
 )
 from phototagger.learning.report_card import Evaluation
-from phototagger.library import Batch, Library, PhotoList, SharedSuggestion, make_sample
 from phototagger.settings import Settings
 from phototagger.values import (
     Changes,
@@ -33,6 +34,17 @@ from phototagger.values import (
     Suggestion,
     WriteReport,
 )
+
+if TYPE_CHECKING:
+    from phototagger.library import Batch, Library, PhotoList, SharedSuggestion, make_sample
+else:
+
+    def __getattr__(name: str) -> object:
+        """The facade loads on first use, so that importing any light module here doesn't bring NumPy."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module("phototagger.library"), name)
+
 
 __all__ = [
     "BadInput", "Batch", "Cancelled", "Changes", "DamagedLibrary", "Evaluation", "FileEdit", "Folder",
