@@ -4,16 +4,19 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit, logsumexp
 
 from phototagger.plugin_api import Floats, Ints, Snapshot, sample
 
 # A logistic fit to the cosines of SigLIP 2, on a public set of tagged photos.
-SLOPE, EVEN_ODDS = 70.0, 0.1
+MATCH, LEAD, BASE = 36.0, 41.0, -3.0  # log-odds: for the cosine, and for its lead over the other names
+SHARPNESS = 100.0  # of the contest between names
+RIVALS, RIVALS_BEST = 300, 0.1  # names in it, and how well that many match a photo when they are imagined
 USUAL, HIGHEST_USUAL = 0.056, 0.08  # a name's mean cosine over a mixed library
 IMAGINED = 20  # photos of a mixed library, which steady the mean of a small one
 NAME_BIAS, PHOTO_BIAS = 0.55, 0.9  # how much to discount a name, or a photo, that matches everything
-OBJECTION = 0.07  # off the cosine of a photo that is just like many rejected ones
-SUREST = 0.85  # the user may mean something else by the word
+OBJECTION = 0.14  # off the cosine of a photo that is just like many rejected ones
+SUREST = 0.9  # the user may mean something else by the word
 
 
 class Naming:
@@ -22,16 +25,31 @@ class Naming:
         nameless = np.zeros(len(snapshot.parents), bool)
         self.named = snapshot.names[self._block].present if self._block else nameless
 
-    def confidence(self, rows: Ints | slice, tags: Ints) -> Floats:
-        """(rows, tags), for tags that are `named`."""
+    def confidence(self, rows: Ints, tags: Ints) -> Floats:
+        """(rows, tags), for tags that are `named`. A name that leads all others needs less of a match."""
+        pictures, rivals = self.pictures[rows], sample(self.named, RIVALS)
+        imagined = np.log(max(1 - len(rivals) / RIVALS, 1e-9)) + SHARPNESS * RIVALS_BEST
+        best = np.logaddexp(logsumexp(SHARPNESS * self._cosines(pictures, rivals), axis=1), imagined)
+        lead = np.minimum(self._cosines(pictures, tags) - best[:, None] / SHARPNESS, 0)
+        odds = MATCH * self.match(pictures, tags) + LEAD * lead + BASE
+        return np.asarray(SUREST * expit(odds), np.float32)
+
+    def match(self, pictures: Floats, tags: Ints) -> Floats:
+        """(pictures, tags): the cosine, less what matches everything and what was rejected."""
         names, voices = self._snapshot.names[self._block].rows[tags], int(self.named.sum())
-        others = PHOTO_BIAS * (self._all_names - names) / (voices + 4)
+        others = PHOTO_BIAS * (self._all_names - names) / (voices + 4) + self._objections(tags)
+        matches: Floats = self._cosines(pictures, tags, others) + others @ self._sample.mean(axis=0)
+        return matches
+
+    @property
+    def pictures(self) -> Floats:
+        return self._snapshot.photos.blocks[self._block].rows
+
+    def _cosines(self, pictures: Floats, tags: Ints, less: Floats | float = 0.0) -> Floats:
+        names = self._snapshot.names[self._block].rows[tags]
         usual = (names @ self._sample.sum(axis=0) + IMAGINED * USUAL) / (len(self._sample) + IMAGINED)
-        others += self._objections(tags)
-        cosines = self._snapshot.photos.blocks[self._block].rows[rows] @ (names - others).T
-        cosines += others @ self._sample.mean(axis=0) - NAME_BIAS * np.minimum(usual, HIGHEST_USUAL)
-        confidence: Floats = SUREST / (1 + np.exp(np.minimum(SLOPE * (EVEN_ODDS - cosines), 80)))
-        return confidence
+        cosines: Floats = pictures @ (names - less).T - NAME_BIAS * np.minimum(usual, HIGHEST_USUAL)
+        return cosines
 
     def _objections(self, tags: Ints) -> Floats:
         """For each tag, the direction of the photos for which it was rejected."""

@@ -35,6 +35,6 @@ def shortlist(scene: Scene, sketch: Floats, tag: int, open_: Bools, size: int) -
         if (context := scene.context.column(tag)).any():
             found.append(top_k(looks + context, size))
     if len(yes) < NAMED and scene.naming.named[tag]:
-        found.append(top_k(scene.naming.confidence(slice(None), np.array([tag]))[:, 0] + closed, size))
+        found.append(top_k(scene.naming.match(scene.naming.pictures, np.array([tag]))[:, 0] + closed, size))
     rows: Ints = np.unique(np.concatenate(found))
     return rows[open_[rows]]
