@@ -101,10 +101,6 @@ def lineage(session: Session, path: str) -> list[int]:
     return ids
 
 
-def ids_by_key(session: Session, keys: Iterable[str]) -> dict[str, int]:
-    return dict(zip(*session.columns(["key", "id"], f"tags WHERE key IN {EACH}", as_list(keys)), strict=True))
-
-
 def from_file(session: Session, path: str, listed: bool) -> int:
     """The id for a keyword that a file holds. Not an undo step."""
     if tag := session.value("SELECT id FROM tags WHERE key = ? AND listed >= ?", names.fold(path), listed):

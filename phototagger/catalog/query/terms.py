@@ -27,12 +27,6 @@ class Term(NamedTuple):
     value: str
     negated: bool = False
 
-    def __str__(self) -> str:
-        body = (
-            self.field if self.field in FLAGS else f"{self.field}{':' * bool(self.field)}{quote(self.value)}"
-        )
-        return "-" * self.negated + body
-
 
 def quote(value: str) -> str:
     """The value as it must stand in a query to mean itself."""
